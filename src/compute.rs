@@ -1,0 +1,74 @@
+//! The mathematics of Transformer-XL, as kernels on `ndarray` matrices.
+//!
+//! The lessons call these functions in `f64` and the real model calls them in `f32`. They know
+//! nothing of either. Tokens are rows, and weights multiply on the right: `Q = X @ Wq`.
+//!
+//! Shapes are written with these letters:
+//!
+//! | letter | counts |
+//! |---|---|
+//! | `L` | queries: the tokens of the current segment |
+//! | `M` | remembered tokens, which come before the segment |
+//! | `N` | keys: `M + L` |
+//! | `d` | the width of a token's row |
+//! | `h` | the width of one head |
+//!
+//! One head of attention, in the order to read the kernels:
+//!
+//! 1. [`look_up`] turns ids into rows, and [`product`] projects them to queries, keys and values.
+//! 2. [`distances`] and [`sinusoids`] encode how far back each key stands.
+//! 3. [`terms`] scores each key four ways; [`shift`] lines the distances up for every query.
+//! 4. [`mask_future`] and [`softmax`] turn the scores into weights, which [`product`] applies.
+//! 5. [`layer_norm`] and [`relu`] finish the layer, and [`negative_log_likelihood`] grades it.
+//!
+//! A kernel panics on shapes that do not fit, as `ndarray` does; callers check their input first.
+//!
+//! ```
+//! use byhand::compute::{product, softmax};
+//! use ndarray::array;
+//!
+//! let (query, keys) = (array![[1.0, 0.0]], array![[2.0, 5.0], [2.0, -3.0]]);
+//! let scores = product(query.view(), keys.t());
+//! assert_eq!(softmax(scores.view()), array![[0.5, 0.5]]);
+//! ```
+
+mod attention;
+mod layer;
+mod position;
+mod product;
+mod softmax;
+
+pub use attention::{Terms, mask_future, shift, terms};
+pub use layer::{layer_norm, look_up, negative_log_likelihood, relu};
+pub use position::{Layout, distances, rotate, sinusoids};
+pub use product::product;
+pub use softmax::softmax;
+
+pub(crate) use attention::{head, pad_left, reshape};
+pub(crate) use layer::{NORM_EPSILON, norm_parts};
+pub(crate) use position::{Wave, wavelength_exponent};
+pub(crate) use softmax::softmax_parts;
+
+/// The numbers that kernels work on: `f32` and `f64`, and no others.
+pub trait Real: ndarray::NdFloat + std::iter::Sum + sealed::Sealed {
+    /// The nearest value to `value`.
+    fn of(value: f64) -> Self;
+}
+
+impl Real for f32 {
+    fn of(value: f64) -> Self {
+        value as f32
+    }
+}
+
+impl Real for f64 {
+    fn of(value: f64) -> Self {
+        value
+    }
+}
+
+mod sealed {
+    pub trait Sealed {}
+    impl Sealed for f32 {}
+    impl Sealed for f64 {}
+}

@@ -1,0 +1,11 @@
+//! byhand teaches Transformer-XL attention by hand, in a terminal.
+//!
+//! The library offers two things: the [`compute`] kernels, which every lesson and the real model
+//! call, and [`run`], which is the whole `byhand` program.
+
+pub mod compute;
+
+mod cli;
+mod random;
+
+pub use cli::run;
