@@ -6,6 +6,7 @@
 pub mod compute;
 
 mod cli;
+mod input;
 mod random;
 
 pub use cli::run;

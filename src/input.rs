@@ -1,0 +1,24 @@
+//! Numbers and tables as people type and save them.
+//!
+//! Every reader here keeps one rule: it gives the numbers that the person meant, or an [`Error`]
+//! that says where it stopped and what to do. It never guesses between two readings.
+
+pub mod answer;
+pub mod arrays;
+pub mod limits;
+pub mod named;
+pub mod number;
+pub mod records;
+pub mod table;
+pub mod text;
+
+mod binary;
+mod error;
+mod fields;
+mod given;
+mod npy;
+mod tree;
+
+pub use error::{Error, Result};
+pub use given::Given;
+pub use table::Table;

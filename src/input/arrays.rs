@@ -1,0 +1,107 @@
+//! The matrices of someone's own implementation: JSON, `.npz` or safetensors.
+
+use std::io::{Cursor, Read};
+use std::path::Path;
+
+use safetensors::{Dtype, SafeTensors, tensor::TensorView};
+use zip::ZipArchive;
+
+use super::binary::{Kind, Packing, unsupported};
+use super::error::{printable, quoted};
+use super::tree::Allow;
+use super::{Error, Given, Result, Table, limits, named, npy, text};
+
+/// Named matrices. NaN and the infinities are kept, since they may be the bug being looked for.
+pub fn read(path: &Path) -> Result<Vec<(String, Given)>> {
+    text::load(path, parse)
+}
+
+pub(super) fn parse(bytes: &[u8]) -> Result<Vec<(String, Given)>> {
+    match bytes {
+        _ if bytes.starts_with(npy::MAGIC) => Err(Error::new(
+            "a .npy file holds one array and no name; save with numpy.savez(path, X=X, Q=Q)",
+        )),
+        _ if text::is_zip(bytes) => npz(bytes),
+        // The length of the header, in eight bytes, and then the header's first brace.
+        [_, _, _, _, _, 0, 0, 0, b'{', ..] => safetensors(bytes),
+        _ => named::parse(&text::decode(bytes)?, Allow::Anything),
+    }
+}
+
+fn npz(bytes: &[u8]) -> Result<Vec<(String, Given)>> {
+    let mut archive =
+        ZipArchive::new(Cursor::new(bytes)).map_err(|error| damaged(".npz", error))?;
+    let mut found = Found::expecting(archive.len())?;
+    let mut room = limits::FILE_BYTES;
+    for index in 0..archive.len() {
+        let member = archive.by_index(index).map_err(|error| damaged(".npz", error))?;
+        let name = String::from_utf8_lossy(member.name_raw()).into_owned();
+        let Some(name) = name.strip_suffix(".npy") else {
+            return Err(Error::new(format!(
+                "this is not an .npz file, as it holds {}; save with numpy.savez, not torch.save",
+                quoted(&name)
+            )));
+        };
+        // The size that an archive states may be false, so count what comes out of it.
+        let mut unpacked = Vec::new();
+        let mut member = member.take(room as u64 + 1);
+        member.read_to_end(&mut unpacked).map_err(|error| damaged(".npz", error))?;
+        let too_large = || limits::too_large(limits::FILE_BYTES).within("unpacked");
+        room = room.checked_sub(unpacked.len()).ok_or_else(too_large)?;
+        found.add(name, npy::parse(&unpacked))?;
+    }
+    Ok(found.arrays)
+}
+
+fn safetensors(bytes: &[u8]) -> Result<Vec<(String, Given)>> {
+    let file = SafeTensors::deserialize(bytes).map_err(|error| damaged("safetensors", error))?;
+    let mut found = Found::expecting(file.len())?;
+    let mut tensors = file.tensors();
+    tensors.sort_by(|a, b| a.0.cmp(&b.0));
+    for (name, view) in tensors {
+        found.add(&name, tensor(&view))?;
+    }
+    Ok(found.arrays)
+}
+
+fn tensor(view: &TensorView) -> Result<Table> {
+    let kind = match view.dtype() {
+        Dtype::F64 | Dtype::F32 | Dtype::F16 => Kind::Float,
+        Dtype::BF16 => Kind::BrainFloat,
+        Dtype::I64 | Dtype::I32 | Dtype::I16 | Dtype::I8 => Kind::Signed,
+        Dtype::U64 | Dtype::U32 | Dtype::U16 | Dtype::U8 | Dtype::BOOL => Kind::Unsigned,
+        other => return Err(unsupported(&format!("values of type {other:?}"))),
+    };
+    let size = view.dtype().bitsize() / 8;
+    Packing { kind, size, big_endian: false, column_major: false }.unpack(view.shape(), view.data())
+}
+
+/// The arrays so far, kept within the limits.
+struct Found {
+    arrays: Vec<(String, Given)>,
+    cells: usize,
+}
+
+impl Found {
+    fn expecting(count: usize) -> Result<Self> {
+        if count > limits::NAMES {
+            return Err(limits::too_many(limits::NAMES, "names"));
+        }
+        Ok(Self { arrays: Vec::with_capacity(count), cells: 0 })
+    }
+
+    fn add(&mut self, name: &str, table: Result<Table>) -> Result<()> {
+        let table = table.map_err(|error| error.within(quoted(name)))?;
+        self.cells += table.values.len();
+        if self.cells > limits::CELLS {
+            return Err(limits::too_many(limits::CELLS, "numbers"));
+        }
+        self.arrays.push((name.into(), Given::Table(table)));
+        Ok(())
+    }
+}
+
+fn damaged(format: &str, cause: impl ToString) -> Error {
+    let cause = printable(&cause.to_string(), 100);
+    Error::new(format!("this {format} file is damaged or cut short ({cause}); save it again"))
+}

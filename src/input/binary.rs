@@ -1,0 +1,86 @@
+//! Packed numbers to a table: what `.npy` and safetensors files have in common.
+
+use half::{bf16, f16};
+use ndarray::{Array2, ShapeBuilder};
+
+use super::{Error, Result, Table, limits};
+
+#[derive(Clone, Copy, Debug)]
+pub enum Kind {
+    Float,
+    BrainFloat,
+    Signed,
+    Unsigned,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Packing {
+    pub kind: Kind,
+    /// Bytes for each number.
+    pub size: usize,
+    pub big_endian: bool,
+    pub column_major: bool,
+}
+
+impl Packing {
+    pub fn unpack(self, shape: &[usize], data: &[u8]) -> Result<Table> {
+        let (rows, columns) = matrix_shape(shape)?;
+        let value: fn(u64) -> f64 = match (self.kind, self.size) {
+            (Kind::Float, 8) => f64::from_bits,
+            (Kind::Float, 4) => |bits| f32::from_bits(bits as u32).into(),
+            (Kind::Float, 2) => |bits| f16::from_bits(bits as u16).into(),
+            (Kind::BrainFloat, 2) => |bits| bf16::from_bits(bits as u16).into(),
+            (Kind::Signed, 8) => |bits| bits as i64 as f64,
+            (Kind::Signed, 4) => |bits| (bits as i32).into(),
+            (Kind::Signed, 2) => |bits| (bits as i16).into(),
+            (Kind::Signed, 1) => |bits| (bits as i8).into(),
+            (Kind::Unsigned, 1 | 2 | 4 | 8) => |bits| bits as f64,
+            _ => return Err(unsupported(&format!("{}-byte numbers", self.size))),
+        };
+        let mismatch = || {
+            Error::new(format!(
+                "a {rows}×{columns} array needs {} bytes but has {}; save it again, on its own",
+                rows * columns * self.size,
+                data.len()
+            ))
+        };
+        if data.len() != rows * columns * self.size {
+            return Err(mismatch());
+        }
+        let append = |bits: u64, byte: &u8| bits << 8 | u64::from(*byte);
+        let numbers = data.chunks_exact(self.size).map(|bytes| {
+            value(if self.big_endian {
+                bytes.iter().fold(0, append)
+            } else {
+                bytes.iter().rfold(0, append)
+            })
+        });
+        let stored =
+            Array2::from_shape_vec((rows, columns).set_f(self.column_major), numbers.collect());
+        let values = stored.map_err(|_| mismatch())?.as_standard_layout().into_owned();
+        Ok(Table { values, words: None })
+    }
+}
+
+/// Leading axes of length 1 are dropped; one axis is a row, and none is a single number.
+fn matrix_shape(shape: &[usize]) -> Result<(usize, usize)> {
+    let (rows, columns) = match shape[shape.iter().take_while(|&&length| length == 1).count()..] {
+        [] => (1, 1),
+        [columns] => (1, columns),
+        [rows, columns] => (rows, columns),
+        _ => return Err(too_many_axes()),
+    };
+    limits::check_shape(rows, columns)?;
+    if rows == 0 || columns == 0 {
+        return Err(super::table::no_numbers());
+    }
+    Ok((rows, columns))
+}
+
+pub fn too_many_axes() -> Error {
+    Error::new("the array has more than two axes; give one matrix of it, such as x[0]")
+}
+
+pub fn unsupported(kind: &str) -> Error {
+    Error::new(format!("the array holds {kind}, which cannot be read; convert it to float32 first"))
+}

@@ -1,0 +1,67 @@
+//! The one error of every reader: a complete message, from the file down to the remedy.
+
+use std::fmt::Display;
+use std::path::Path;
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Error(String);
+
+impl Error {
+    pub(super) fn new(cause_and_remedy: impl Into<String>) -> Self {
+        Self(cause_and_remedy.into())
+    }
+
+    /// Puts a wider place in front of the message.
+    pub(super) fn within(self, place: impl Display) -> Self {
+        Self(format!("{place}: {}", self.0))
+    }
+
+    pub(super) fn in_file(self, path: &Path) -> Self {
+        self.within(printable(&path.to_string_lossy(), 200))
+    }
+
+    /// Rows and columns count from 1 here, as in the spreadsheet or editor that will mend them.
+    pub(super) fn in_row(self, row: usize) -> Self {
+        self.within(format_args!("row {row}"))
+    }
+
+    pub(super) fn in_cell(self, row: usize, column: usize) -> Self {
+        self.within(format_args!("row {row}, column {column}"))
+    }
+}
+
+/// The user's text, in quotes, short and safe to print.
+pub fn quoted(text: &str) -> String {
+    format!("\"{}\"", printable(text, 32))
+}
+
+/// At most `length` characters, with those that a terminal would act on or hide escaped.
+pub fn printable(text: &str, length: usize) -> String {
+    let mut shown = String::new();
+    for (count, c) in text.chars().enumerate() {
+        let hidden = matches!(c, '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}');
+        if count == length {
+            shown.push('…');
+            break;
+        } else if c.is_control() || hidden {
+            shown.extend(c.escape_default());
+        } else {
+            shown.push(c);
+        }
+    }
+    shown
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn quoted_text_is_short_and_inert() {
+        assert_eq!(quoted("a\x1b[2J\u{202e}"), r#""a\u{1b}[2J\u{202e}""#);
+        assert_eq!(quoted(&"猫".repeat(1000)), format!("\"{}…\"", "猫".repeat(32)));
+    }
+}

@@ -1,0 +1,128 @@
+//! Separated text to rows of fields, with the quoting of CSV.
+
+use std::borrow::Cow;
+
+use super::{Error, Result, limits};
+
+/// As a separator, a space stands for any run of white space.
+pub const SPACES: char = ' ';
+
+#[derive(Clone, Debug, Default)]
+pub struct Field<'a> {
+    pub text: Cow<'a, str>,
+    pub quoted: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Row<'a> {
+    /// The line that the row starts on, from 1.
+    pub line: usize,
+    /// Trimmed, and up to the last one that is not empty.
+    pub fields: Vec<Field<'a>>,
+}
+
+/// The separator that Excel's `sep=;` line declares, and the text from that line's end on.
+pub fn declared_separator(text: &str) -> Option<(char, &str)> {
+    let line = text.lines().next()?;
+    let declaration = line.trim_matches(['"', ' ']);
+    let mut after = declaration.get(4..)?.chars();
+    let separator = after.next().filter(|_| declaration[..4].eq_ignore_ascii_case("sep="))?;
+    Some((separator, &text[line.len()..]))
+}
+
+/// The rows that are not blank.
+pub fn split(text: &str, separator: char) -> Result<Vec<Row<'_>>> {
+    let mut splitter = Splitter { rest: text, separator, line: 1 };
+    let (mut rows, mut count) = (Vec::new(), 0);
+    while !splitter.rest.is_empty() {
+        let row = splitter.row()?;
+        count += row.fields.len();
+        if rows.len() == limits::LINES {
+            return Err(limits::too_many(limits::LINES, "lines"));
+        } else if count > limits::CELLS {
+            return Err(limits::too_many(limits::CELLS, "cells"));
+        } else if !row.fields.is_empty() {
+            rows.push(row);
+        }
+    }
+    Ok(rows)
+}
+
+/// The fields of one line, for trying a separator out; none if it does not split that way.
+pub fn of_line(line: &str, separator: char) -> Vec<Field<'_>> {
+    Splitter { rest: line, separator, line: 1 }.row().map(|row| row.fields).unwrap_or_default()
+}
+
+struct Splitter<'a> {
+    rest: &'a str,
+    separator: char,
+    line: usize,
+}
+
+impl<'a> Splitter<'a> {
+    fn row(&mut self) -> Result<Row<'a>> {
+        /// Room for an index, words and a margin beside the widest matrix.
+        const WIDEST: usize = limits::SIDE + 16;
+        let mut row = Row { line: self.line, fields: Vec::new() };
+        for column in 0.. {
+            let field = self.field().map_err(|error| error.in_cell(row.line, column + 1))?;
+            if !field.text.is_empty() {
+                if column >= WIDEST {
+                    return Err(limits::too_many(limits::SIDE, "columns").in_row(row.line));
+                }
+                row.fields.resize(column, Field::default());
+                row.fields.push(field);
+            }
+            let mut rest = self.rest.chars();
+            let end = rest.next();
+            self.rest = rest.as_str();
+            if matches!(end, None | Some('\n')) {
+                break;
+            }
+        }
+        self.line += 1;
+        Ok(row)
+    }
+
+    /// Reads up to the next separator or line end.
+    fn field(&mut self) -> Result<Field<'a>> {
+        let separator = self.separator;
+        let ends =
+            |c: char| c == separator || c == '\n' || separator == SPACES && c.is_whitespace();
+        let pads = |c: char| c.is_whitespace() && c != '\n' && (c != separator || c == SPACES);
+        self.rest = self.rest.trim_start_matches(pads);
+        if let Some(inside) = self.rest.strip_prefix('"') {
+            let length = closing_quote(inside).ok_or_else(|| {
+                Error::new("a quotation mark is never closed; close it, or remove it")
+            })?;
+            let (text, after) = (&inside[..length], &inside[length + 1..]);
+            let after = if separator == SPACES { after } else { after.trim_start_matches(pads) };
+            if after.is_empty() || after.starts_with(ends) {
+                self.rest = after;
+                self.line += text.matches('\n').count();
+                let text = text.trim();
+                let text = if text.contains('"') {
+                    text.replace("\"\"", "\"").into()
+                } else {
+                    text.into()
+                };
+                return Ok(Field { text, quoted: true });
+            }
+        }
+        let (text, after) = self.rest.split_at(self.rest.find(ends).unwrap_or(self.rest.len()));
+        self.rest = after;
+        Ok(Field { text: text.trim_end().into(), quoted: false })
+    }
+}
+
+/// Where a quoted field ends; a doubled quotation mark is part of its text.
+fn closing_quote(inside: &str) -> Option<usize> {
+    let mut at = 0;
+    loop {
+        at += inside[at..].find('"')?;
+        if !inside[at + 1..].starts_with('"') {
+            return Some(at);
+        }
+        at += 2;
+    }
+}

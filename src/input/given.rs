@@ -1,0 +1,55 @@
+//! A value that the user gives for a name.
+
+use std::path::Path;
+
+use super::{Result, Table, number, table};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Given {
+    Table(Table),
+    /// A choice such as `halves`.
+    Word(String),
+}
+
+impl Given {
+    /// The VALUE of `--set NAME=VALUE`: a number, a literal, a file or a word.
+    ///
+    /// `0,5` is a row of two. A caller that wants one number tries [`number::parse`] first.
+    pub fn from_argument(value: &str) -> Result<Self> {
+        // The Windows command prompt leaves single quotes in place.
+        let bare = value.trim().trim_matches(['\'', '"']);
+        if number::scan(bare).is_none() {
+            let is_file = |path: &&Path| path.exists() && !path.is_dir();
+            if let Some(path) = [value, bare].map(Path::new).into_iter().find(is_file) {
+                return table::read(path).map(Self::Table);
+            }
+        }
+        match Self::from_text(bare).or_else(|error| Self::from_text(value).or(Err(error))) {
+            Err(_) if looks_like_a_path(bare) => table::read(Path::new(bare)).map(Self::Table),
+            given => given,
+        }
+    }
+
+    /// A word, a number or a literal.
+    pub(super) fn from_text(text: &str) -> Result<Self> {
+        let text = text.trim();
+        let plain = text.starts_with(char::is_alphabetic)
+            && text.chars().all(|c| c.is_alphanumeric() || c == '-' || c == '_');
+        if plain && number::non_finite(text).is_none() {
+            return Ok(Self::Word(text.into()));
+        }
+        table::parse(text).map(Self::Table)
+    }
+}
+
+fn looks_like_a_path(text: &str) -> bool {
+    let is_extension = |end: &str| {
+        end.len() > 1
+            && end.starts_with(|c: char| c.is_ascii_alphabetic())
+            && end.chars().all(|c| c.is_ascii_alphanumeric())
+    };
+    let in_a_folder = text.contains(['/', '\\'])
+        && (text.contains(char::is_alphabetic) || text.starts_with(['/', '.', '~']));
+    !text.contains(['\n', ';', '['])
+        && (in_a_folder || text.rsplit_once('.').is_some_and(|(_, end)| is_extension(end)))
+}

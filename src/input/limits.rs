@@ -1,0 +1,43 @@
+//! How much input is accepted. `docs/your-numbers.md` states the same figures.
+
+use super::{Error, Result};
+
+/// The size of a file, and of an archive once unpacked. NumPy's `savetxt` writes 27 MB for the
+/// largest matrix.
+pub const FILE_BYTES: usize = 32 << 20;
+/// The rows, or the columns, of a matrix; also the columns of a class's spreadsheet.
+pub const SIDE: usize = 1024;
+/// The numbers in a file of several matrices.
+pub const CELLS: usize = 4 * SIDE * SIDE;
+/// The names in a file of several matrices.
+pub const NAMES: usize = 1024;
+/// Brackets within brackets.
+pub const NESTING: usize = 32;
+/// The lines of a table or of a class's spreadsheet that are not blank.
+pub const LINES: usize = 100_000;
+/// The length of a typed answer, and of one number.
+pub const ANSWER_BYTES: usize = 4096;
+
+pub(super) fn check_shape(rows: usize, columns: usize) -> Result<()> {
+    if rows > SIDE || columns > SIDE {
+        return Err(too_many(SIDE, if rows > SIDE { "rows" } else { "columns" }));
+    }
+    Ok(())
+}
+
+pub(super) fn too_many(limit: usize, things: &str) -> Error {
+    Error::new(format!("there are more than {limit} {things}, which is the limit; use fewer"))
+}
+
+pub(super) fn too_deep() -> Error {
+    too_many(NESTING, "levels of nested brackets")
+}
+
+pub(super) fn too_large(limit: usize) -> Error {
+    let size = match limit {
+        _ if limit.is_multiple_of(1 << 20) => format!("{} MiB", limit >> 20),
+        _ if limit.is_multiple_of(1 << 10) => format!("{} KiB", limit >> 10),
+        _ => format!("{limit} bytes"),
+    };
+    Error::new(format!("it is larger than the limit of {size}; use a smaller one"))
+}

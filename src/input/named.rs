@@ -1,0 +1,168 @@
+//! Several named values in one JSON or TOML file: what `--inputs` reads and the editor saves.
+
+mod syntax;
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use super::error::quoted;
+use super::tree::{Allow, Tree};
+use super::{Error, Given, Result, Table, limits, number, text};
+
+const VERSION_KEY: &str = "byhand-inputs";
+const VERSION: u32 = 1;
+
+/// The values in file order. A masked cell is minus infinity; all others are finite.
+pub fn read(path: &Path) -> Result<Vec<(String, Given)>> {
+    text::load(path, |bytes| parse(&text::decode(bytes)?, Allow::Masked))
+}
+
+pub(super) fn parse(text: &str, allow: Allow) -> Result<Vec<(String, Given)>> {
+    let entries = match syntax::parse(&text::undecorated(text))? {
+        Tree::Map(entries) if !entries.is_empty() => entries,
+        _ => return Err(Error::new("it names no values; write a line like X = [[1, 0], [0, 1]]")),
+    };
+    if let Some(version) = entry(&entries, VERSION_KEY) {
+        check_version(version)?;
+    }
+    // What `show --format json` prints.
+    let entries = match entry(&entries, "matrices") {
+        Some(Tree::Map(matrices)) => matrices,
+        _ => &entries,
+    };
+    let mut values = Vec::new();
+    collect(entries, "", allow, &mut values)?;
+    let mut seen = HashSet::new();
+    if let Some((name, _)) = values.iter().find(|(name, _)| !seen.insert(name)) {
+        return Err(Error::new(format!("{} is given twice; keep one", quoted(name))));
+    }
+    Ok(values)
+}
+
+fn check_version(version: &Tree) -> Result<()> {
+    match *version {
+        Tree::Number(version) if version == f64::from(VERSION) => Ok(()),
+        Tree::Number(version) if version > f64::from(VERSION) => Err(Error::new(format!(
+            "it has {VERSION_KEY} = {version}, but this byhand reads version {VERSION}; \
+             install a newer byhand"
+        ))),
+        _ => Err(Error::new(format!("{VERSION_KEY} is the format's version; set it to {VERSION}"))),
+    }
+}
+
+fn entry<'a>(entries: &'a [(String, Tree)], name: &str) -> Option<&'a Tree> {
+    entries.iter().find(|(key, _)| key == name).map(|(_, value)| value)
+}
+
+/// TOML reads `P.exp = …` as a table inside a table, so nested names are joined again.
+fn collect(
+    entries: &[(String, Tree)],
+    prefix: &str,
+    allow: Allow,
+    values: &mut Vec<(String, Given)>,
+) -> Result<()> {
+    for (key, tree) in entries.iter().filter(|(key, _)| key != VERSION_KEY) {
+        let name = format!("{prefix}{}", key.trim());
+        if values.len() == limits::NAMES {
+            return Err(limits::too_many(limits::NAMES, "names"));
+        } else if name.len() > limits::ANSWER_BYTES {
+            return Err(limits::too_many(limits::ANSWER_BYTES, "characters").within(quoted(&name)));
+        }
+        let value = match tree {
+            Tree::Map(inner) if inner.is_empty() => Err(super::table::no_numbers()),
+            Tree::Map(inner) => match spelled_out(inner, allow) {
+                Some(value) => value,
+                None => {
+                    collect(inner, &format!("{name}."), allow, values)?;
+                    continue;
+                }
+            },
+            _ => given(tree, allow),
+        };
+        let value = value.map_err(|error| error.within(quoted(&name)))?;
+        values.push((name, value));
+    }
+    Ok(())
+}
+
+fn given(tree: &Tree, allow: Allow) -> Result<Given> {
+    match tree {
+        Tree::Text(text) if number::non_finite(text).is_none() && number::scan(text).is_none() => {
+            match Given::from_text(text) {
+                // Someone's own dump may carry notes beside the matrices.
+                Err(_) if allow == Allow::Anything => Ok(Given::Word(text.clone())),
+                given => given,
+            }
+        }
+        Tree::Null if allow != Allow::Anything => Err(number::refusal("null")),
+        _ => tree.table(allow).map(Given::Table),
+    }
+}
+
+/// `{ word = "3" }` and `{ words = […], rows = […] }`, for words that look like numbers.
+fn spelled_out(entries: &[(String, Tree)], allow: Allow) -> Option<Result<Given>> {
+    if let ([_], Some(Tree::Text(word))) = (entries, entry(entries, "word")) {
+        return Some(Ok(Given::Word(word.clone())));
+    }
+    let (words, rows) = (entry(entries, "words")?.list()?, entry(entries, "rows")?);
+    let words: Vec<_> =
+        words.iter().map(|word| word.text().map(String::from)).collect::<Option<_>>()?;
+    Some(rows.table(allow).and_then(|table| {
+        if words.len() != table.values.nrows() || entries.len() != 2 {
+            return Err(Error::new("give only words and rows, and one word for each row"));
+        }
+        Ok(Given::Table(Table { words: Some(words), ..table }))
+    }))
+}
+
+/// A file that [`read`] reads back exactly.
+pub fn to_toml(values: &[(String, Given)]) -> String {
+    let mut file =
+        format!("# Numbers for byhand. Load them with --inputs.\n{VERSION_KEY} = {VERSION}\n");
+    for (name, value) in values {
+        let bare = !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+        let key = if bare { name.clone() } else { string(name) };
+        let value = match value {
+            Given::Word(word) if Given::from_text(word).as_ref() == Ok(value) => string(word),
+            Given::Word(word) => format!("{{ word = {} }}", string(word)),
+            Given::Table(table) => table_to_toml(table),
+        };
+        file.push_str(&format!("\n{key} = {value}\n"));
+    }
+    file
+}
+
+fn table_to_toml(table: &Table) -> String {
+    let rows = |words: &[String]| {
+        let row = |(index, row): (usize, ndarray::ArrayView1<f64>)| {
+            let word = words.get(index).map(|word| string(word));
+            let cells: Vec<_> = word.into_iter().chain(row.iter().map(|&x| float(x))).collect();
+            format!("  [{}],\n", cells.join(", "))
+        };
+        format!("[\n{}]", table.values.outer_iter().enumerate().map(row).collect::<String>())
+    };
+    match &table.words {
+        None if table.values.len() == 1 => float(table.values[[0, 0]]),
+        None => rows(&[]),
+        Some(words) if words.iter().all(|word| number::is_word(word)) => rows(words),
+        Some(words) => {
+            let words: Vec<_> = words.iter().map(|word| string(word)).collect();
+            format!("{{ words = [{}], rows = {} }}", words.join(", "), rows(&[]))
+        }
+    }
+}
+
+/// The shortest digits that read back as the same number.
+fn float(value: f64) -> String {
+    let written = format!("{value:?}").to_lowercase();
+    written.strip_suffix(".0").filter(|&whole| whole != "-0").unwrap_or(&written).into()
+}
+
+fn string(text: &str) -> String {
+    let escaped = |c: char| match c {
+        '"' | '\\' => format!("\\{c}"),
+        _ if c.is_control() => format!("\\u{:04X}", c as u32),
+        _ => c.into(),
+    };
+    format!("\"{}\"", text.chars().map(escaped).collect::<String>())
+}

@@ -1,0 +1,232 @@
+//! Tells the titles, the header and the labels of a grid from its numbers.
+//!
+//! A row or column is set aside only on evidence. What might be mistyped numbers stays in, and is
+//! then refused by place.
+
+use super::{Source, no_numbers};
+use crate::input::error::quoted;
+use crate::input::fields::{Field, Row};
+use crate::input::number::{self, is_word};
+use crate::input::{Error, Result};
+
+/// Headings that say what a first column holds.
+const WORD_HEADINGS: [&str; 5] = ["word", "words", "token", "tokens", "label"];
+const INDEX_HEADINGS: [&str; 9] =
+    ["", "#", "index", "idx", "id", "row", "pos", "position", "unnamed: 0"];
+
+pub struct Layout<'a> {
+    pub rows: Vec<Row<'a>>,
+    /// How many fields a row should have.
+    pub width: usize,
+    pub words: Option<usize>,
+    pub numbers: Vec<usize>,
+}
+
+pub fn find(mut rows: Vec<Row<'_>>, source: Source) -> Result<Layout<'_>> {
+    let width = usual_width(&rows).ok_or_else(|| nothing_numeric(&rows))?;
+    let start = body_start(&rows, width, source)?;
+    let body = rows.split_off(start);
+    if body.is_empty() {
+        return Err(nothing_numeric(&rows));
+    }
+    let header = rows.iter().rev().find(|row| heads(row, width));
+    // A header without its corner cell is one field short.
+    let heading = |column: usize| {
+        header.map(|row| {
+            (column + row.fields.len()).checked_sub(width).map_or("", |at| text(row, at))
+        })
+    };
+    let is_used = |&column: &usize| {
+        let headed = heading(column).is_some_and(|heading| !heading.is_empty());
+        headed
+            || body.iter().any(|row| !text(row, column).is_empty())
+            || body.len() == 1 && header.is_none()
+    };
+    let mut numbers: Vec<_> = (0..width).filter(is_used).collect();
+    if numbers.len() > 1 && is_index(&body, numbers[0], heading(numbers[0])) {
+        numbers.remove(0);
+    }
+    let worded = numbers.len() > 1 && holds_words(&body, numbers[0], heading(numbers[0]));
+    let words = worded.then(|| numbers.remove(0));
+    if let Some(header) = header.filter(|header| header.fields.len() < width) {
+        check_short_header(header, &body, numbers.len())?;
+    }
+    Ok(Layout { rows: body, width, words, numbers })
+}
+
+pub fn text<'a>(row: &'a Row, column: usize) -> &'a str {
+    row.fields.get(column).map_or("", |field| &field.text)
+}
+
+fn filled<'a>(row: &'a Row) -> impl Iterator<Item = &'a str> + Clone {
+    row.fields.iter().map(|field| field.text.as_ref()).filter(|text| !text.is_empty())
+}
+
+/// The commonest length of the rows that hold numbers; the longer one, in a tie.
+fn usual_width(rows: &[Row]) -> Option<usize> {
+    let mostly_numeric = |row: &&Row| filled(row).take(4).filter(|text| is_word(text)).count() <= 1;
+    let numeric = rows.iter().filter(|row| filled(row).any(|text| !is_word(text)));
+    let mut widths: Vec<_> =
+        numeric.clone().filter(mostly_numeric).map(|row| row.fields.len()).collect();
+    if widths.is_empty() {
+        widths.extend(numeric.map(|row| row.fields.len()));
+    }
+    widths.sort_unstable();
+    widths.chunk_by(|a, b| a == b).max_by_key(|run| run.len()).map(|run| run[0])
+}
+
+fn nothing_numeric(rows: &[Row]) -> Error {
+    let last = rows.last().and_then(|row| Some((row.line, filled(row).last()?)));
+    last.map_or_else(no_numbers, |(line, text)| {
+        Error::new(format!("{} is not a number, and no row of numbers follows", quoted(text)))
+            .in_row(line)
+    })
+}
+
+/// Whether a row above the numbers names their columns.
+fn heads(row: &Row, width: usize) -> bool {
+    let length = row.fields.len();
+    length == width || length + 1 == width && (length > 1 || counts(filled(row)))
+}
+
+fn body_start(rows: &[Row], width: usize, source: Source) -> Result<usize> {
+    let has_words = rows.last().and_then(|row| filled(row).next()).is_some_and(is_word);
+    for (index, row) in rows.iter().enumerate() {
+        let below = &rows[index + 1..];
+        if !is_title(row, below, width, has_words) && !is_numeric_header(row, below, width, source)?
+        {
+            return Ok(index);
+        }
+    }
+    Ok(rows.len())
+}
+
+/// Words alone, a phrase such as `Embeddings for week 3`, or a note such as `Rows: 3`.
+fn is_title(row: &Row, below: &[Row], width: usize, has_words: bool) -> bool {
+    let words = filled(row).filter(|text| is_word(text)).count();
+    let others = filled(row).count() - words;
+    let first = filled(row).next().unwrap_or_default();
+    let fits = row.fields.len() == width;
+    let names_columns = |row: &Row| row.fields.len() == width && filled(row).all(is_word);
+    let set_apart = below.first().is_some_and(|next| next.line > row.line + 1);
+    match words {
+        _ if others == 0 => true,
+        0 => false,
+        // The last of `m,n,o` is a name, not a mistyped zero.
+        _ if words > 1
+            && filled(row).all(|text| !text.contains(char::is_numeric) && text.len() == 1) =>
+        {
+            true
+        }
+        1 if !is_word(first) => false,
+        1 if fits => first.ends_with(':') && !has_words,
+        1 => {
+            let short =
+                others == 1 && row.fields.len() < width && (!has_words || set_apart && width > 3);
+            short
+                || first.len() > 1 && first.ends_with(':')
+                || below.iter().take(8).any(names_columns)
+        }
+        _ if fits => is_word(first) && words > others + usize::from(has_words),
+        _ => words >= others,
+    }
+}
+
+/// pandas names columns 0, 1, 2, which could as well be a row of the matrix.
+fn is_numeric_header(row: &Row, below: &[Row], width: usize, source: Source) -> Result<bool> {
+    let corner = text(row, 0);
+    let cornered = row.fields.len() == width && number::scan(corner).is_none();
+    let names = || filled(row).skip(usize::from(cornered && !corner.is_empty()));
+    // pandas prints the name of the index on a line of its own.
+    let named_index = below
+        .first()
+        .is_some_and(|next| width > 1 && next.fields.len() == 1 && is_word(text(next, 0)));
+    let below = &below[usize::from(named_index)..];
+    if below.is_empty() || !counts(names()) {
+        return Ok(false);
+    }
+    let margin = (0..width).find(|&column| !text(&below[0], column).is_empty()).unwrap_or(0);
+    let labels = || below.iter().map(|row| text(row, margin));
+    let labelled = counts(labels()) || labels().any(is_word);
+    let from_zero = names().next() == Some("0");
+    if row.fields.len() + 1 == width {
+        return Ok(labels().any(is_word) || labelled && from_zero && (width > 2 || below.len() > 1));
+    } else if row.fields.len() != width {
+        return Ok(false);
+    } else if text(row, margin).is_empty() {
+        return Ok(labelled
+            || from_zero && width > 2 && labels().all(|label| label.parse::<u64>().is_ok()));
+    } else if cornered && (is_one_of(corner, &WORD_HEADINGS) || is_one_of(corner, &INDEX_HEADINGS))
+    {
+        return Ok(labelled && (from_zero || names().count() > 2));
+    }
+    // With no corner to go by: pandas gives every float a decimal mark, and no column name one.
+    let cells = || below.iter().flat_map(|row| filled(row).skip(usize::from(cornered)));
+    if !from_zero || !cells().all(|cell| cell.contains(['.', ',', 'e'])) {
+        return Ok(false);
+    }
+    let by_program =
+        cells().any(|cell| cell.ends_with(".0") || cell.ends_with(",0") || cell.len() > 8);
+    match (names().count() > 2, by_program) {
+        (true, true) => Ok(true),
+        (false, false) => Ok(false),
+        (_, false) if source == Source::Typed => Ok(false),
+        _ => Err(Error::new(
+            "this could be numbers, or the column names that pandas writes; \
+             delete the row, or write its 0 as 0.0 to keep it",
+        )
+        .in_row(row.line)),
+    }
+}
+
+/// Whether these are 0, 1, 2, … or 1, 2, 3, ….
+fn counts<'a>(texts: impl Iterator<Item = &'a str>) -> bool {
+    let mut numbers = texts.map(|text| text.parse::<usize>().ok());
+    let first = numbers.next().flatten().filter(|&first| first <= 1);
+    first.is_some_and(|first| numbers.zip(first + 1..).all(|(found, next)| found == Some(next)))
+}
+
+fn is_one_of(heading: &str, headings: &[&str]) -> bool {
+    headings.iter().any(|known| known.eq_ignore_ascii_case(heading))
+}
+
+fn is_index(body: &[Row], column: usize, heading: Option<&str>) -> bool {
+    let cells = || body.iter().map(|row| text(row, column));
+    // R quotes its row names, and no numbers.
+    let quoted_alone = |row: &Row| {
+        let is_quoted = |field: Option<&Field>| field.is_some_and(|field| field.quoted);
+        is_quoted(row.fields.get(column)) && !is_quoted(row.fields.last())
+    };
+    match heading {
+        Some("") => cells().all(|cell| cell.parse::<u64>().is_ok()),
+        Some(heading) => is_one_of(heading, &INDEX_HEADINGS) && counts(cells()),
+        None => body.iter().all(quoted_alone) && counts(cells()),
+    }
+}
+
+/// `the 3 cats` are words. In `1 x 0.5`, something was mistyped.
+fn holds_words(body: &[Row], column: usize, heading: Option<&str>) -> bool {
+    let cells = || body.iter().map(|row| text(row, column));
+    let words = cells().filter(|cell| is_word(cell)).count();
+    let is_a_value = |cell: &str| number::scan(cell).is_some() && cell.parse::<u64>().is_err();
+    match heading {
+        Some(heading) if is_one_of(heading, &WORD_HEADINGS) => true,
+        Some("") if words > 0 => true,
+        _ => words * 2 > body.len() && !cells().any(is_a_value),
+    }
+}
+
+/// A line of words that is one short of the rows may be a title. Dropping a column for it is safe
+/// only if that column counts the rows.
+fn check_short_header(header: &Row, body: &[Row], kept: usize) -> Result<()> {
+    let labels = || body.iter().map(|row| text(row, 0));
+    let dropped_numbers = kept == header.fields.len() && !labels().any(is_word);
+    if dropped_numbers && !counts(labels()) {
+        return Err(Error::new(
+            "this could be a title, or a header with no name for a first column of row numbers; \
+             delete the line, and the row numbers if there are any",
+        )
+        .in_row(header.line));
+    }
+    Ok(())
+}

@@ -1,0 +1,126 @@
+//! Finds what stands between the cells, and splits there.
+
+use super::Source;
+use crate::input::fields::{self, Row, SPACES};
+use crate::input::{Error, Result, limits, number};
+
+/// The rows, and the separator that gave them.
+pub fn split(text: &str, source: Source) -> Result<(Vec<Row<'_>>, char)> {
+    if let Some((separator, text)) = fields::declared_separator(text) {
+        return Ok((fields::split(text, separator)?, separator));
+    }
+    // Titles come first, so the last lines are the surest to be numbers.
+    let sample: Vec<_> =
+        text.lines().rev().filter(|line| line.contains(char::is_numeric)).take(16).collect();
+    let line = text.trim();
+    if line.contains(';') && !line.contains(['\n', '"']) && semicolons_end_rows(line, source)? {
+        return literal(line.split(';').zip(1..));
+    }
+    let separator = detect(&sample);
+    if separator != ';' && sample.iter().any(|line| line.trim_end().ends_with(';')) {
+        if sample.iter().all(|line| line.trim_end().strip_suffix(';').is_some_and(is_number)) {
+            return Ok((fields::split(text, ';')?, ';'));
+        }
+        return literal(text.lines().map(|line| line.trim_end().trim_end_matches(';')).zip(1..));
+    }
+    if separator == ',' && sample.iter().all(|line| is_word_and_decimal(line)) {
+        return Err(Error::new(
+            "the comma could be a decimal mark or a separator; put a tab or a semicolon between cells",
+        ));
+    }
+    Ok((fields::split(text, separator)?, separator))
+}
+
+/// Rows as a person types them, each with its number.
+fn literal<'a>(rows: impl Iterator<Item = (&'a str, usize)>) -> Result<(Vec<Row<'a>>, char)> {
+    let rows: Vec<_> =
+        rows.filter(|(row, _)| !row.trim().is_empty()).take(limits::SIDE + 1).collect();
+    limits::check_shape(rows.len(), 0)?;
+    let sample: Vec<_> = rows.iter().map(|&(row, _)| row).take(16).collect();
+    let separator = comma_or_spaces(&sample);
+    let mut split = Vec::new();
+    for (row, line) in rows {
+        split.extend(fields::split(row, separator)?.into_iter().map(|row| Row { line, ..row }));
+    }
+    Ok((split, separator))
+}
+
+/// Whether a lone line is a literal such as `1,0;0,1`, or one row of a European spreadsheet.
+fn semicolons_end_rows(line: &str, source: Source) -> Result<bool> {
+    let pieces = || line.trim_end_matches(';').split(';').take(limits::SIDE + 2);
+    if source == Source::Typed {
+        return Ok(true);
+    } else if !pieces().skip(1).all(|piece| piece.trim().is_empty() || is_number(piece)) {
+        return Ok(pieces().all(|piece| piece.trim().contains([',', ' '])));
+    }
+    if pieces().all(|piece| piece.contains(',') && is_number(piece))
+        && !pieces().any(is_surely_decimal)
+    {
+        return Err(Error::new(
+            "the line could be one row with decimal commas, or rows parted by semicolons; \
+             put sep=; on a line above it, or give each row its own line",
+        ));
+    }
+    Ok(false)
+}
+
+fn detect(sample: &[&str]) -> char {
+    let fallback = comma_or_spaces(sample);
+    let rows_of_numbers = |separator: char| {
+        let is_row = |line: &&&str| match fields::of_line(line, separator).as_slice() {
+            [before @ .., last] if !before.is_empty() => {
+                // In "1,<tab>2" the tab is only padding.
+                let padded = before
+                    .iter()
+                    .any(|field| field.text.strip_suffix([',', ';']).is_some_and(is_number));
+                let inner = separator == '|' || before.iter().any(|field| !field.text.is_empty());
+                inner
+                    && !padded
+                    && (is_number(&last.text)
+                        || before[1..].iter().any(|field| is_number(&field.text)))
+            }
+            _ => false,
+        };
+        sample.iter().filter(is_row).count()
+    };
+    let to_beat = rows_of_numbers(fallback);
+    ['\t', ';', '|']
+        .into_iter()
+        .find(|&other| rows_of_numbers(other) * 2 > to_beat)
+        .unwrap_or(fallback)
+}
+
+/// Whichever of the two leaves more numbers and less else.
+fn comma_or_spaces(sample: &[&str]) -> char {
+    if sample.iter().all(|line| is_number(line))
+        && sample.iter().any(|line| is_surely_decimal(line))
+    {
+        return SPACES;
+    }
+    let score = |separator: char| -> isize {
+        let fields = sample.iter().flat_map(|line| fields::of_line(line, separator));
+        let filled = fields.filter(|field| !field.text.is_empty());
+        filled.map(|field| if is_number(&field.text) { 1 } else { -1 }).sum()
+    };
+    let has_commas = sample.iter().any(|line| line.contains(','));
+    if has_commas && score(',') >= score(SPACES) { ',' } else { SPACES }
+}
+
+fn is_number(text: &str) -> bool {
+    number::scan(text).is_some()
+}
+
+/// Nobody writes two cells as `-0,5` or `1,05`.
+fn is_surely_decimal(text: &str) -> bool {
+    text.trim().split_once(',').is_some_and(|(whole, decimals)| {
+        let padded = decimals.starts_with('0') && decimals.len() > 1;
+        !text.contains('.') && (number::ascii(whole) == "-0" || padded)
+    })
+}
+
+/// `cat 0,5` is also the word `cat 0` and a 5.
+fn is_word_and_decimal(line: &str) -> bool {
+    line.trim()
+        .rsplit_once(' ')
+        .is_some_and(|(word, value)| !word.contains(',') && value.contains(',') && is_number(value))
+}
