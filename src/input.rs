@@ -22,3 +22,6 @@ mod tree;
 pub use error::{Error, Result};
 pub use given::Given;
 pub use table::Table;
+
+#[cfg(test)]
+mod tests;

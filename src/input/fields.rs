@@ -17,6 +17,7 @@ pub struct Field<'a> {
 pub struct Row<'a> {
     /// The line that the row starts on, from 1.
     pub line: usize,
+    pub indented: bool,
     /// Trimmed, and up to the last one that is not empty.
     pub fields: Vec<Field<'a>>,
 }
@@ -63,7 +64,8 @@ impl<'a> Splitter<'a> {
     fn row(&mut self) -> Result<Row<'a>> {
         /// Room for an index, words and a margin beside the widest matrix.
         const WIDEST: usize = limits::SIDE + 16;
-        let mut row = Row { line: self.line, fields: Vec::new() };
+        let indented = self.rest.starts_with(' ');
+        let mut row = Row { line: self.line, indented, fields: Vec::new() };
         for column in 0.. {
             let field = self.field().map_err(|error| error.in_cell(row.line, column + 1))?;
             if !field.text.is_empty() {
@@ -109,7 +111,9 @@ impl<'a> Splitter<'a> {
                 return Ok(Field { text, quoted: true });
             }
         }
-        let (text, after) = self.rest.split_at(self.rest.find(ends).unwrap_or(self.rest.len()));
+        let start = cell_name_length(self.rest).filter(|_| separator == ',').unwrap_or(0);
+        let length = self.rest[start..].find(ends).map_or(self.rest.len(), |at| start + at);
+        let (text, after) = self.rest.split_at(length);
         self.rest = after;
         Ok(Field { text: text.trim_end().into(), quoted: false })
     }
@@ -125,4 +129,14 @@ fn closing_quote(inside: &str) -> Option<usize> {
         }
         at += 2;
     }
+}
+
+/// People type a heading such as `B[0,1]` without the quotes that its comma needs.
+fn cell_name_length(text: &str) -> Option<usize> {
+    let name = text.strip_prefix(char::is_alphabetic)?;
+    let indices = name.trim_start_matches(|c: char| c.is_alphanumeric() || "._".contains(c));
+    let end = indices
+        .strip_prefix('[')?
+        .trim_start_matches(|c: char| c.is_ascii_digit() || ", ".contains(c));
+    Some(text.len() - end.strip_prefix(']')?.len())
 }

@@ -17,17 +17,18 @@ impl Given {
     /// `0,5` is a row of two. A caller that wants one number tries [`number::parse`] first.
     pub fn from_argument(value: &str) -> Result<Self> {
         // The Windows command prompt leaves single quotes in place.
-        let bare = value.trim().trim_matches(['\'', '"']);
+        let unquoted = |quote| value.trim().strip_prefix(quote)?.strip_suffix(quote);
+        let bare = unquoted('\'').or(unquoted('"')).unwrap_or(value.trim());
         if number::scan(bare).is_none() {
             let is_file = |path: &&Path| path.exists() && !path.is_dir();
             if let Some(path) = [value, bare].map(Path::new).into_iter().find(is_file) {
                 return table::read(path).map(Self::Table);
             }
         }
-        match Self::from_text(bare).or_else(|error| Self::from_text(value).or(Err(error))) {
-            Err(_) if looks_like_a_path(bare) => table::read(Path::new(bare)).map(Self::Table),
-            given => given,
+        if looks_like_a_path(bare) {
+            return table::read(Path::new(bare)).map(Self::Table);
         }
+        Self::from_text(bare)
     }
 
     /// A word, a number or a literal.
@@ -44,12 +45,16 @@ impl Given {
 
 fn looks_like_a_path(text: &str) -> bool {
     let is_extension = |end: &str| {
-        end.len() > 1
-            && end.starts_with(|c: char| c.is_ascii_alphabetic())
-            && end.chars().all(|c| c.is_ascii_alphanumeric())
+        end.chars().all(|c| c.is_ascii_alphanumeric())
+            && end.matches(char::is_alphabetic).count() > 1
     };
-    let in_a_folder = text.contains(['/', '\\'])
-        && (text.contains(char::is_alphabetic) || text.starts_with(['/', '.', '~']));
-    !text.contains(['\n', ';', '['])
-        && (in_a_folder || text.rsplit_once('.').is_some_and(|(_, end)| is_extension(end)))
+    // The slash of a fraction has a digit on each side.
+    let parts_folders = |(at, _)| {
+        !text[..at].trim_end().ends_with(char::is_numeric)
+            || text[at + 1..].starts_with(char::is_alphabetic)
+    };
+    let in_a_folder =
+        text.match_indices(['/', '\\']).any(parts_folders) && !text.contains([',', '[']);
+    let has_extension = text.rsplit_once('.').is_some_and(|(_, end)| is_extension(end));
+    !text.contains('\n') && number::scan(text).is_none() && (in_a_folder || has_extension)
 }

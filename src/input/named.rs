@@ -94,9 +94,17 @@ fn given(tree: &Tree, allow: Allow) -> Result<Given> {
                 given => given,
             }
         }
+        Tree::List(items) if allow == Allow::Anything && is_sentence(items) => {
+            Ok(Given::Word(items.iter().filter_map(Tree::text).collect::<Vec<_>>().join(" ")))
+        }
         Tree::Null if allow != Allow::Anything => Err(number::refusal("null")),
         _ => tree.table(allow).map(Given::Table),
     }
+}
+
+fn is_sentence(items: &[Tree]) -> bool {
+    items.iter().all(|item| item.text().is_some())
+        && items.iter().filter_map(Tree::text).any(number::is_word)
 }
 
 /// `{ word = "3" }` and `{ words = […], rows = […] }`, for words that look like numbers.

@@ -76,7 +76,7 @@ fn from_text(text: &str, source: Source) -> Result<Table> {
     }
     let (text, exponent) = console::rejoin(&text)?;
     let (rows, separator) = separator::split(&text, source)?;
-    let mut table = cells::read(&layout::find(rows, source)?, separator)?;
+    let mut table = cells::read(&layout::find(rows, separator, source)?, separator)?;
     if let Some(exponent) = exponent {
         for value in &mut table.values {
             *value = Allow::Finite.check(number::times_ten_to(*value, exponent))?;

@@ -70,10 +70,15 @@ fn prepare(text: &str, is_json: bool) -> Result<String> {
         if count > most {
             return Err(limits::too_many(most / if is_json { 1 } else { 5 }, "numbers"));
         }
-        let last_comma = c == ',' && rest.trim_start().starts_with([']', '}']);
+        if matches!(c, ']' | '}') {
+            let end = strict.trim_end().len();
+            if strict[..end].ends_with(',') {
+                strict.remove(end - 1);
+            }
+        }
         if special.is_some() {
             strict.extend(["\"", piece, "\""]);
-        } else if !comment && !last_comma {
+        } else if !comment {
             strict.push_str(piece);
         }
     }

@@ -63,8 +63,7 @@ fn starts_an_array(text: &str) -> bool {
     let line = text.lines().next().unwrap_or_default();
     let is_a_label = line.split_once(']').is_some_and(|(label, rest)| {
         let is_r = label.starts_with("[,") || label == "[1," || label == "[1";
-        let is_token =
-            !label[label.len().min(1)..].contains('[') && first.starts_with(char::is_alphabetic);
+        let is_token = label.matches('[').count() == 1 && first.starts_with(char::is_alphabetic);
         let followed = rest.contains(char::is_numeric) && !rest.contains('[');
         label.starts_with("[,") || (is_r || is_token) && followed
     });
@@ -115,7 +114,9 @@ impl Parser<'_> {
                 if next == close && rows.is_empty() {
                     return Ok(Tree::List(row));
                 } else if !row.is_empty() {
-                    rows.push(Tree::List(take(&mut row)));
+                    // MATLAB allows `[[1 0]; [0 1]]`.
+                    let bracketed = matches!(row[..], [Tree::List(_)]);
+                    rows.push(if bracketed { row.remove(0) } else { Tree::List(take(&mut row)) });
                 }
                 if next == close {
                     return Ok(Tree::List(rows));

@@ -13,6 +13,12 @@ pub fn without_chatter(text: &str) -> Result<String> {
             count += 1;
             if count > limits::LINES {
                 return Err(limits::too_many(limits::LINES, "lines"));
+            } else if line.starts_with("dtype: ")
+                || line.starts_with("Name: ") && line.contains("dtype: ")
+            {
+                return Err(Error::new(
+                    "this is a pandas Series with its index; print its .to_numpy()",
+                ));
             }
             kept.push_str(content(line));
         }
@@ -23,7 +29,7 @@ pub fn without_chatter(text: &str) -> Result<String> {
 
 fn content(line: &str) -> &str {
     const PROMPTS: [&str; 5] = [">>> ", ">> ", "> ", "julia> ", "In ["];
-    const NOTES: [&str; 6] = ["# ", "% ", "// ", "dtype: ", "Name: ", "Parameter containing:"];
+    const NOTES: [&str; 4] = ["# ", "% ", "// ", "Parameter containing:"];
     let trimmed = line.trim();
     if let Some((_, output)) = trimmed.strip_prefix("Out[").and_then(|rest| rest.split_once("]:")) {
         return output;

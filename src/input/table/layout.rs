@@ -5,7 +5,7 @@
 
 use super::{Source, no_numbers};
 use crate::input::error::quoted;
-use crate::input::fields::{Field, Row};
+use crate::input::fields::{Field, Row, SPACES};
 use crate::input::number::{self, is_word};
 use crate::input::{Error, Result};
 
@@ -22,9 +22,9 @@ pub struct Layout<'a> {
     pub numbers: Vec<usize>,
 }
 
-pub fn find(mut rows: Vec<Row<'_>>, source: Source) -> Result<Layout<'_>> {
+pub fn find(mut rows: Vec<Row<'_>>, separator: char, source: Source) -> Result<Layout<'_>> {
     let width = usual_width(&rows).ok_or_else(|| nothing_numeric(&rows))?;
-    let start = body_start(&rows, width, source)?;
+    let start = body_start(&rows, width, separator, source)?;
     let body = rows.split_off(start);
     if body.is_empty() {
         return Err(nothing_numeric(&rows));
@@ -48,8 +48,8 @@ pub fn find(mut rows: Vec<Row<'_>>, source: Source) -> Result<Layout<'_>> {
     }
     let worded = numbers.len() > 1 && holds_words(&body, numbers[0], heading(numbers[0]));
     let words = worded.then(|| numbers.remove(0));
-    if let Some(header) = header.filter(|header| header.fields.len() < width) {
-        check_short_header(header, &body, numbers.len())?;
+    if header.is_none() && words.is_none() && numbers.len() > 1 {
+        check_unlabelled(rows.last(), &body, width, source)?;
     }
     Ok(Layout { rows: body, width, words, numbers })
 }
@@ -83,17 +83,19 @@ fn nothing_numeric(rows: &[Row]) -> Error {
     })
 }
 
-/// Whether a row above the numbers names their columns.
+/// Whether a row above the numbers names their columns. R and pandas leave out the corner cell,
+/// but then they quote, indent or number the names, which a title of as many words does not.
 fn heads(row: &Row, width: usize) -> bool {
-    let length = row.fields.len();
-    length == width || length + 1 == width && (length > 1 || counts(filled(row)))
+    let marked = row.indented || row.fields[0].quoted || counts(filled(row));
+    row.fields.len() == width || row.fields.len() + 1 == width && marked
 }
 
-fn body_start(rows: &[Row], width: usize, source: Source) -> Result<usize> {
+fn body_start(rows: &[Row], width: usize, separator: char, source: Source) -> Result<usize> {
     let has_words = rows.last().and_then(|row| filled(row).next()).is_some_and(is_word);
     for (index, row) in rows.iter().enumerate() {
         let below = &rows[index + 1..];
-        if !is_title(row, below, width, has_words) && !is_numeric_header(row, below, width, source)?
+        if !is_title(row, below, width, separator, has_words)
+            && !is_numeric_header(row, below, width, source)?
         {
             return Ok(index);
         }
@@ -102,7 +104,7 @@ fn body_start(rows: &[Row], width: usize, source: Source) -> Result<usize> {
 }
 
 /// Words alone, a phrase such as `Embeddings for week 3`, or a note such as `Rows: 3`.
-fn is_title(row: &Row, below: &[Row], width: usize, has_words: bool) -> bool {
+fn is_title(row: &Row, below: &[Row], width: usize, separator: char, has_words: bool) -> bool {
     let words = filled(row).filter(|text| is_word(text)).count();
     let others = filled(row).count() - words;
     let first = filled(row).next().unwrap_or_default();
@@ -127,7 +129,11 @@ fn is_title(row: &Row, below: &[Row], width: usize, has_words: bool) -> bool {
                 || first.len() > 1 && first.ends_with(':')
                 || below.iter().take(8).any(names_columns)
         }
-        _ if fits => is_word(first) && words > others + usize::from(has_words),
+        _ if fits => {
+            let is_phrase =
+                separator == SPACES && is_word(first) && first.len() > 1 && words > others;
+            is_phrase && (!has_words || set_apart)
+        }
         _ => words >= others,
     }
 }
@@ -165,9 +171,7 @@ fn is_numeric_header(row: &Row, below: &[Row], width: usize, source: Source) -> 
     if !from_zero || !cells().all(|cell| cell.contains(['.', ',', 'e'])) {
         return Ok(false);
     }
-    let by_program =
-        cells().any(|cell| cell.ends_with(".0") || cell.ends_with(",0") || cell.len() > 8);
-    match (names().count() > 2, by_program) {
+    match (names().count() > 2, cells().any(is_by_program)) {
         (true, true) => Ok(true),
         (false, false) => Ok(false),
         (_, false) if source == Source::Typed => Ok(false),
@@ -177,6 +181,11 @@ fn is_numeric_header(row: &Row, below: &[Row], width: usize, source: Source) -> 
         )
         .in_row(row.line)),
     }
+}
+
+/// A program writes `1.0` or `0.333333333` where a person writes `1` or `0.33`.
+fn is_by_program(cell: &str) -> bool {
+    cell.ends_with(".0") || cell.ends_with(",0") || cell.len() > 8
 }
 
 /// Whether these are 0, 1, 2, … or 1, 2, 3, ….
@@ -216,17 +225,22 @@ fn holds_words(body: &[Row], column: usize, heading: Option<&str>) -> bool {
     }
 }
 
-/// A line of words that is one short of the rows may be a title. Dropping a column for it is safe
-/// only if that column counts the rows.
-fn check_short_header(header: &Row, body: &[Row], kept: usize) -> Result<()> {
-    let labels = || body.iter().map(|row| text(row, 0));
-    let dropped_numbers = kept == header.fields.len() && !labels().any(is_word);
-    if dropped_numbers && !counts(labels()) {
+/// Refuses a first column that counts the rows, where something hints that it is an index and
+/// nothing confirms it.
+fn check_unlabelled(above: Option<&Row>, body: &[Row], width: usize, source: Source) -> Result<()> {
+    let cells = || body.iter().flat_map(|row| filled(row).skip(1));
+    let below_names = above.is_some_and(|row| row.fields.len() + 1 == width && width > 2);
+    let by_pandas = source == Source::Saved
+        && body.len() > 2
+        && text(&body[0], 0) == "0"
+        && cells().all(|cell| cell.contains(['.', ',', 'e']))
+        && cells().any(is_by_program);
+    if body.len() > 1 && counts(body.iter().map(|row| text(row, 0))) && (below_names || by_pandas) {
         return Err(Error::new(
-            "this could be a title, or a header with no name for a first column of row numbers; \
-             delete the line, and the row numbers if there are any",
+            "this column could be values, or the numbers of the rows; \
+             delete it, or add .0 to its first cell to keep it",
         )
-        .in_row(header.line));
+        .in_cell(body[0].line, 1));
     }
     Ok(())
 }

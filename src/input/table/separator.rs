@@ -18,7 +18,8 @@ pub fn split(text: &str, source: Source) -> Result<(Vec<Row<'_>>, char)> {
     }
     let separator = detect(&sample);
     if separator != ';' && sample.iter().any(|line| line.trim_end().ends_with(';')) {
-        if sample.iter().all(|line| line.trim_end().strip_suffix(';').is_some_and(is_number)) {
+        let is_one_cell = |line: &&str| line.trim_end().strip_suffix(';').is_some_and(is_number);
+        if sample.iter().all(is_one_cell) && !semicolons_end_rows(&sample.concat(), source)? {
             return Ok((fields::split(text, ';')?, ';'));
         }
         return literal(text.lines().map(|line| line.trim_end().trim_end_matches(';')).zip(1..));
@@ -57,8 +58,8 @@ fn semicolons_end_rows(line: &str, source: Source) -> Result<bool> {
         && !pieces().any(is_surely_decimal)
     {
         return Err(Error::new(
-            "the line could be one row with decimal commas, or rows parted by semicolons; \
-             put sep=; on a line above it, or give each row its own line",
+            "the commas could be decimal marks, or stand between cells; \
+             put sep=; on a first line for decimals, or else give each row a line and no semicolon",
         ));
     }
     Ok(false)

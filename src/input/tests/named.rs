@@ -1,0 +1,80 @@
+use super::{assert_refused, plain, worded};
+use crate::input::named::{parse, to_toml};
+use crate::input::tree::Allow;
+use crate::input::{Given, arrays};
+
+fn example() -> Vec<(String, Given)> {
+    vec![
+        ("X".into(), Given::Table(worded(&["the", "cat"], &[[1.0, 0.5], [0.0, -2.0]]))),
+        ("layout".into(), Given::Word("halves".into())),
+        ("base".into(), Given::Table(plain(&[[100.0]]))),
+        ("P.exp".into(), Given::Table(plain(&[[1.0, f64::NEG_INFINITY]]))),
+    ]
+}
+
+/// Files of this version must stay readable.
+const VERSION_1: &str = r#"# Numbers for byhand. Load them with --inputs.
+byhand-inputs = 1
+
+X = [
+  ["the", 1, 0.5],
+  ["cat", 0, -2],
+]
+
+layout = "halves"
+
+base = 100
+
+"P.exp" = [
+  [1, -inf],
+]
+"#;
+
+#[test]
+fn json_and_toml_give_the_values_in_file_order() {
+    let json = r#"{"X": [["the", 1, "1/2"], ["cat", 0, -2]], "layout": "halves", "base": 100, "P.exp": [1, null]}"#;
+    for text in [
+        VERSION_1,
+        json,
+        &format!(r#"{{"lesson": "xl", "matrices": {json}}}"#),
+        &format!("// mine\n{}", json.replace("null]", "-Infinity,], # masked\n")),
+        "X = 'the 1 .5; cat 0 -2'\nlayout = 'halves'\nbase = '100'\nP.exp = [1, '-inf']",
+    ] {
+        assert_eq!(parse(text, Allow::Masked), Ok(example()), "{text}");
+    }
+    assert_eq!(to_toml(&example()), VERSION_1);
+}
+
+#[test]
+fn bad_inputs_are_refused_by_name_and_place() {
+    for (text, cause) in [
+        (r#"{"X": 1, "X": 2}"#, "\"X\" is given twice"),
+        ("X = 1\nX = 2", "line 2: cannot read \"X = 2\" as TOML: duplicate key"),
+        ("{\n\"X\": [1 2]}", "line 2"),
+        ("byhand-inputs = 2\nX = true", "byhand-inputs = 2"),
+        ("X = [[1, 2], [3]]", "\"X\": row 2"),
+        ("X = [[1, 'O']]", "\"X\": row 1, column 2"),
+        ("X = [['x', 1], [2, 3]]", "\"X\": row 1, column 1"),
+        ("X = nan", "not a finite number"),
+        (r#"{"X": [Infinity]}"#, "not a finite number"),
+        (r#"{"X": null}"#, "not a number"),
+        ("X = []", "no numbers"),
+        ("X = { words = ['a'], rows = [[1], [2]] }", "one word for each row"),
+        ("", "names no values"),
+        (&format!("X = {}", "[".repeat(50_000)), "nested"),
+        (&format!("{{\"X\": {}", "[".repeat(50_000)), "nested"),
+        (&format!("X = [{}]", "1,".repeat(2000)), "more than 1024"),
+    ] {
+        assert_refused(parse(text, Allow::Masked), cause);
+    }
+}
+
+#[test]
+fn a_python_dump_keeps_what_is_not_finite() {
+    let json = r#"{"Z": [[[NaN, Infinity, -Infinity, null]]], "tokens": ["NaN", "cat"], "note": "try 2, f32"}"#;
+    let found = arrays::parse(json.as_bytes()).unwrap();
+    let Given::Table(z) = &found[0].1 else { panic!("Z is a table") };
+    assert_eq!(z.values.to_string(), "[[NaN, inf, -inf, -inf]]");
+    assert_eq!(found[1].1, Given::Word("NaN cat".into()));
+    assert_eq!(found[2].1, Given::Word("try 2, f32".into()));
+}
