@@ -18,6 +18,7 @@ pub fn read(path: &Path) -> Result<Vec<Record>> {
 }
 
 pub(super) fn parse(text: &str) -> Result<Vec<Record>> {
+    let text = &text::undecorated(text).replace('\u{a0}', " ");
     let (separator, text) =
         fields::declared_separator(text).unwrap_or_else(|| (separator(text), text));
     let rows = fields::split(text, separator)?;

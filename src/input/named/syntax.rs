@@ -16,9 +16,9 @@ pub fn parse(text: &str) -> Result<Tree> {
             invalid("JSON", text, error.line(), cause, r#"{"X": [[1, 0], [0, 1]]}"#)
         })
     } else {
-        toml::from_str(text).map_err(|error| {
+        toml::from_str(&strict).map_err(|error| {
             let before =
-                &text.as_bytes()[..error.span().map_or(0, |span| span.start.min(text.len()))];
+                &strict.as_bytes()[..error.span().map_or(0, |span| span.start.min(strict.len()))];
             let line = before.iter().filter(|&&byte| byte == b'\n').count() + 1;
             invalid("TOML", text, line, error.message(), "X = [[1, 0], [0, 1]]")
         })
@@ -39,8 +39,8 @@ fn is_comment(text: &str) -> bool {
     text.starts_with('#') || text.starts_with("//")
 }
 
-/// Holds the text to the limits before a parser spends memory on it. For JSON, also gives the
-/// strict form of what Python and people write: `NaN`, `-Infinity`, comments, a last comma.
+/// Holds the text to the limits before a parser spends memory on it, and gives the strict form of
+/// what Python and people write: `NaN`, `-Infinity`, comments, a last comma, a typographic minus.
 fn prepare(text: &str, is_json: bool) -> Result<String> {
     // The TOML parser keeps every piece of punctuation, and a number brings up to five.
     let (counted, most): (fn(char) -> bool, _) = match is_json {
@@ -51,8 +51,9 @@ fn prepare(text: &str, is_json: bool) -> Result<String> {
     let (mut depth, mut count) = (0usize, 0);
     while let Some(c) = rest.chars().next() {
         let special = ["NaN", "Infinity", "-Infinity"].into_iter();
-        let special =
-            special.filter(|_| matches!(c, 'N' | 'I' | '-')).find(|word| rest.starts_with(word));
+        let special = special
+            .filter(|_| is_json && matches!(c, 'N' | 'I' | '-'))
+            .find(|word| rest.starts_with(word));
         let comment = matches!(c, '#' | '/') && is_comment(rest);
         let (piece, after) = rest.split_at(match c {
             '"' | '\'' => string_length(rest, c),
@@ -78,6 +79,8 @@ fn prepare(text: &str, is_json: bool) -> Result<String> {
         }
         if special.is_some() {
             strict.extend(["\"", piece, "\""]);
+        } else if matches!(c, '\u{a0}' | '−') {
+            strict.push(if c == '−' { '-' } else { ' ' });
         } else if !comment {
             strict.push_str(piece);
         }

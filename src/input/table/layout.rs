@@ -3,7 +3,7 @@
 //! A row or column is set aside only on evidence. What might be mistyped numbers stays in, and is
 //! then refused by place.
 
-use super::{Source, no_numbers};
+use super::{Source, no_numbers, ragged};
 use crate::input::error::quoted;
 use crate::input::fields::{Field, Row, SPACES};
 use crate::input::number::{self, is_word};
@@ -30,19 +30,25 @@ pub fn find(mut rows: Vec<Row<'_>>, separator: char, source: Source) -> Result<L
         return Err(nothing_numeric(&rows));
     }
     let header = rows.iter().rev().find(|row| heads(row, width));
+    if let Some(names) = rows.last().filter(|row| header.is_none() && row.fields.len() > width)
+        && separator != SPACES
+    {
+        return Err(ragged(width, names.fields.len()).in_row(body[0].line));
+    }
     // A header without its corner cell is one field short.
     let heading = |column: usize| {
         header.map(|row| {
             (column + row.fields.len()).checked_sub(width).map_or("", |at| text(row, at))
         })
     };
-    let is_used = |&column: &usize| {
-        let headed = heading(column).is_some_and(|heading| !heading.is_empty());
-        headed
-            || body.iter().any(|row| !text(row, column).is_empty())
-            || body.len() == 1 && header.is_none()
+    // A table need not start in a spreadsheet's first column.
+    let is_margin = |&column: &usize| {
+        let alone = body.len() == 1 && header.is_none();
+        !alone
+            && heading(column).is_none_or(str::is_empty)
+            && body.iter().all(|row| text(row, column).is_empty())
     };
-    let mut numbers: Vec<_> = (0..width).filter(is_used).collect();
+    let mut numbers: Vec<_> = (0..width).skip_while(is_margin).collect();
     if numbers.len() > 1 && is_index(&body, numbers[0], heading(numbers[0])) {
         numbers.remove(0);
     }

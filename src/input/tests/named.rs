@@ -35,6 +35,7 @@ fn json_and_toml_give_the_values_in_file_order() {
     let json = r#"{"X": [["the", 1, "1/2"], ["cat", 0, -2]], "layout": "halves", "base": 100, "P.exp": [1, null]}"#;
     for text in [
         VERSION_1,
+        &VERSION_1.replace("= ", "=\u{a0}").replace("-2", "−2"),
         json,
         &format!(r#"{{"lesson": "xl", "matrices": {json}}}"#),
         &format!("// mine\n{}", json.replace("null]", "-Infinity,], # masked\n")),

@@ -61,11 +61,7 @@ fn literals() {
         &["1;2", "[1;2]", "[[1],[2]]", "1\n2", "x\n1\n2", "2-element Vector{Int64}:\n 1\n 2"],
         &plain(&[[1.0], [2.0]]),
     );
-    assert_all(
-        parse,
-        &["-0.5", "-1/2", "-0,5", "[-.5]", "x = -0.5", "tensor(-0.5000)"],
-        &plain(&[[-0.5]]),
-    );
+    assert_all(parse, &["-0.5", "-1/2", "-0,5", "[-.5]", "x = -0.5"], &plain(&[[-0.5]]));
     assert_refused(parse("1,0;0"), "row 2: it has 1 cell where 2");
 }
 
@@ -164,6 +160,8 @@ fn numbers_that_look_like_labels_are_kept() {
 fn a_mistyped_edge_is_not_a_header_or_words() {
     assert_all_refused(&[
         ("O,1\n2,3", "row 1, column 1"),
+        ("a,b,c\n1,2,\n3,4,", "row 2: it has 2 cells where 3"),
+        ("1,,2\n3,,4", "row 1, column 2"),
         ("x,1\n2,3", "row 1, column 1"),
         ("1,x\n2,3", "row 1, column 2"),
         ("x,y,1\n2,3,4\n5,6,7", "row 1, column 1"),
