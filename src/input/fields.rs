@@ -38,10 +38,10 @@ pub fn split(text: &str, separator: char) -> Result<Vec<Row<'_>>> {
     while !splitter.rest.is_empty() {
         let row = splitter.row()?;
         count += row.fields.len();
-        if rows.len() == limits::LINES {
-            return Err(limits::too_many(limits::LINES, "lines"));
-        } else if count > limits::CELLS {
-            return Err(limits::too_many(limits::CELLS, "cells"));
+        if rows.len() == limits::RECORDS {
+            return Err(limits::too_many(limits::RECORDS, "rows"));
+        } else if count > limits::FIELDS {
+            return Err(limits::too_many(limits::FIELDS, "cells"));
         } else if !row.fields.is_empty() {
             rows.push(row);
         }

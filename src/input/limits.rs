@@ -13,8 +13,14 @@ pub const CELLS: usize = 4 * SIDE * SIDE;
 pub const NAMES: usize = 1024;
 /// Brackets within brackets.
 pub const NESTING: usize = 32;
-/// The lines of a table or of a class's spreadsheet that are not blank.
-pub const LINES: usize = 100_000;
+/// The lines of a file: room for the largest matrix with one number on each.
+pub const LINES: usize = 2_000_000;
+/// The rows of a spreadsheet that are not blank.
+pub const RECORDS: usize = 100_000;
+/// The cells of a spreadsheet.
+pub const FIELDS: usize = 2_000_000;
+/// One line of a spreadsheet.
+pub const LINE_BYTES: usize = 1 << 20;
 /// The length of a typed answer, and of one number.
 pub const ANSWER_BYTES: usize = 4096;
 
@@ -23,6 +29,20 @@ pub(super) fn check_shape(rows: usize, columns: usize) -> Result<()> {
         return Err(too_many(SIDE, if rows > SIDE { "rows" } else { "columns" }));
     }
     Ok(())
+}
+
+pub(super) fn check_line_count(text: &str) -> Result<()> {
+    if text.bytes().filter(|&byte| byte == b'\n').count() > LINES {
+        return Err(too_many(LINES, "lines"));
+    }
+    Ok(())
+}
+
+pub(super) fn check_line_lengths(text: &str) -> Result<()> {
+    match text.lines().position(|line| line.len() > LINE_BYTES) {
+        Some(index) => Err(too_large(LINE_BYTES).in_row(index + 1)),
+        None => Ok(()),
+    }
 }
 
 pub(super) fn too_many(limit: usize, things: &str) -> Error {

@@ -18,6 +18,7 @@ pub fn read(path: &Path) -> Result<Vec<(String, Given)>> {
 }
 
 pub(super) fn parse(text: &str, allow: Allow) -> Result<Vec<(String, Given)>> {
+    limits::check_line_count(text)?;
     let entries = match syntax::parse(&text::undecorated(text))? {
         Tree::Map(entries) if !entries.is_empty() => entries,
         _ => return Err(Error::new("it names no values; write a line like X = [[1, 0], [0, 1]]")),

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Error, Result, fields, text};
+use super::{Error, Result, fields, limits, text};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Record {
@@ -18,6 +18,8 @@ pub fn read(path: &Path) -> Result<Vec<Record>> {
 }
 
 pub(super) fn parse(text: &str) -> Result<Vec<Record>> {
+    limits::check_line_count(text)?;
+    limits::check_line_lengths(text)?;
     let text = &text::undecorated(text).replace('\u{a0}', " ");
     let (separator, text) =
         fields::declared_separator(text).unwrap_or_else(|| (separator(text), text));

@@ -70,10 +70,12 @@ pub(super) fn from_bytes(bytes: &[u8]) -> Result<Table> {
 }
 
 fn from_text(text: &str, source: Source) -> Result<Table> {
+    limits::check_line_count(text)?;
     let text = console::without_chatter(&text::undecorated(text))?;
     if let Some(tree) = brackets::parse(&text)? {
         return tree.table(Allow::Finite);
     }
+    limits::check_line_lengths(&text)?;
     let (text, exponent) = console::rejoin(&text)?;
     let (rows, separator) = separator::split(&text, source)?;
     let mut table = cells::read(&layout::find(rows, separator, source)?, separator)?;

@@ -1,5 +1,6 @@
 //! Arrays in brackets: JSON rows, literals, and what NumPy, PyTorch and TensorFlow print.
 
+use std::borrow::Cow;
 use std::mem::take;
 
 use crate::input::error::quoted;
@@ -20,8 +21,15 @@ pub fn parse(text: &str) -> Result<Option<Tree>> {
     let Some(calls) = calls_opened(head).filter(|_| starts_an_array(array)) else {
         return Ok(None);
     };
-    let array =
-        array.replace('［', "[").replace('］', "]").replace('，', ",").replace(['“', '”'], "\"");
+    let ascii = |c: char| match c {
+        '［' => '[',
+        '］' => ']',
+        '，' => ',',
+        '“' | '”' => '"',
+        _ => c,
+    };
+    let array: Cow<str> =
+        if array.is_ascii() { array.into() } else { array.chars().map(ascii).collect() };
     let mut parser = Parser { rest: &array, may_be_matlab: calls == 0, cells: 0 };
     let mut lists = Vec::new();
     // Rows may each have brackets, and none around them all.

@@ -7,22 +7,13 @@ use crate::input::{Error, Result, limits, number};
 /// Drops prompts, comments, and the lines that describe an array.
 pub fn without_chatter(text: &str) -> Result<String> {
     let mut kept = String::with_capacity(text.len());
-    let mut count = 0;
     for line in text.split('\n') {
-        if !line.is_empty() {
-            count += 1;
-            if count > limits::LINES {
-                return Err(limits::too_many(limits::LINES, "lines"));
-            } else if line.starts_with("dtype: ")
-                || line.starts_with("Name: ") && line.contains("dtype: ")
-            {
-                return Err(Error::new(
-                    "this is a pandas Series with its index; print its .to_numpy()",
-                ));
-            }
-            kept.push_str(content(line));
+        if line.starts_with("dtype: ") || line.starts_with("Name: ") && line.contains("dtype: ") {
+            return Err(Error::new(
+                "this is a pandas Series with its index; print its .to_numpy()",
+            ));
         }
-        kept.push('\n');
+        kept.extend([content(line), "\n"]);
     }
     Ok(kept)
 }
@@ -57,7 +48,6 @@ fn content(line: &str) -> &str {
 pub fn rejoin(text: &str) -> Result<(String, Option<i32>)> {
     let mut joined = Joined::default();
     let mut exponent = None;
-    let mut blanks = 0;
     for (line, number) in text.lines().zip(1..) {
         let mut trimmed = line.trim();
         if trimmed.is_empty() {
@@ -83,10 +73,11 @@ pub fn rejoin(text: &str) -> Result<(String, Option<i32>)> {
     }
     joined.start_block()?;
     let mut text = String::with_capacity(text.len());
+    let mut line = 1;
     for (number, row) in joined.rows {
-        text.extend(std::iter::repeat_n('\n', number - 1 - blanks));
+        text.extend(std::iter::repeat_n('\n', number - line));
         text.push_str(&row);
-        blanks = number - 1;
+        line = number;
     }
     Ok((text, exponent))
 }
@@ -113,6 +104,9 @@ impl Joined {
 
     fn add(&mut self, number: usize, line: &str) -> Result<()> {
         let Some(next) = &mut self.next else {
+            if self.rows.len() == limits::RECORDS {
+                return Err(limits::too_many(limits::SIDE, "rows"));
+            }
             self.rows.push((number, line.into()));
             return Ok(());
         };

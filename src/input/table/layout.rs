@@ -237,7 +237,7 @@ fn check_unlabelled(above: Option<&Row>, body: &[Row], width: usize, source: Sou
     let cells = || body.iter().flat_map(|row| filled(row).skip(1));
     let below_names = above.is_some_and(|row| row.fields.len() + 1 == width && width > 2);
     let by_pandas = source == Source::Saved
-        && body.len() > 2
+        && (body.len() > 2 || width > 2)
         && text(&body[0], 0) == "0"
         && cells().all(|cell| cell.contains(['.', ',', 'e']))
         && cells().any(is_by_program);

@@ -230,6 +230,8 @@ fn limits_hold_at_their_edge() {
         (&"1,".repeat(5000), "more than 1024 columns"),
         (&"1\n".repeat(1025), "more than 1024 rows"),
         (&format!("[{}]", "1,".repeat(1025)), "more than 1024"),
+        (&"\n".repeat(2_000_001), "more than 2000000 lines"),
+        (&"1".repeat((1 << 20) + 1), "limit of 1 MiB"),
         (&"[".repeat(50_000), "nested brackets"),
     ]);
 }
