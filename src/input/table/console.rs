@@ -35,7 +35,8 @@ fn content(line: &str) -> &str {
     let is_size = trimmed.starts_with('[') && trimmed.ends_with(" columns]")
         || trimmed.ends_with(':') && trimmed.starts_with(char::is_numeric) && trimmed.contains('{');
     let is_rule = trimmed.contains("--") && trimmed.chars().all(|c| "-|:+ ".contains(c));
-    if is_command || is_note || is_size || is_rule {
+    let is_prompt = PROMPTS.iter().any(|prompt| prompt.trim_end() == trimmed);
+    if is_prompt || is_command || is_note || is_size || is_rule {
         return "";
     }
     match line.split_once(" # ") {

@@ -24,9 +24,10 @@ pub fn split(text: &str, source: Source) -> Result<(Vec<Row<'_>>, char)> {
         }
         return literal(text.lines().map(|line| line.trim_end().trim_end_matches(';')).zip(1..));
     }
-    if separator == ',' && sample.iter().all(|line| is_word_and_decimal(line)) {
+    let doubtful = sample.iter().all(|line| is_word_and_decimal(line)) || is_headed_column(text);
+    if separator == ',' && doubtful {
         return Err(Error::new(
-            "the comma could be a decimal mark or a separator; put a tab or a semicolon between cells",
+            "the comma could be a decimal mark or a separator; put sep=; or sep=, on a first line",
         ));
     }
     Ok((fields::split(text, separator)?, separator))
@@ -117,6 +118,14 @@ fn is_surely_decimal(text: &str) -> bool {
         let padded = decimals.starts_with('0') && decimals.len() > 1;
         !text.contains('.') && (number::ascii(whole) == "-0" || padded)
     })
+}
+
+/// One name above `0,5` and `1,25` may head one column, or be the title of two.
+fn is_headed_column(text: &str) -> bool {
+    let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
+    let named =
+        lines.next().is_some_and(|name| number::is_word(name) && !name.contains([',', ' ']));
+    named && lines.all(|line| is_number(line) && !line.contains('.'))
 }
 
 /// `cat 0,5` is also the word `cat 0` and a 5.

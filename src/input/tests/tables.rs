@@ -96,7 +96,7 @@ fn spreadsheets_and_data_frames() {
 #[test]
 fn printed_arrays() {
     let texts = [
-        ">>> X\narray([[ 1.  , -0.5 ,\n  0.25,  0.  ],\n [ 0.  ,  2.  , -1.5 ,  1.  ],\n [ 1.75,  1.  ,  0.  , -1.  ]], dtype=float32)",
+        ">>> X\narray([[ 1.  , -0.5 ,\n  0.25,  0.  ],\n [ 0.  ,  2.  , -1.5 ,  1.  ],\n [ 1.75,  1.  ,  0.  , -1.  ]], dtype=float32)\n>>> ",
         "In [2]: X\nOut[2]: [[ 1. -0.5\n  0.25 0. ]\n [ 0. 2.\n -1.5 1. ]\n [ 1.75 1.\n 0. -1. ]]",
         "Parameter containing:\ntensor([[[1, -0.5, 0.25, 0], [0, 2, -1.5, 1], [1.75, 1, 0, -1]]], device='cuda:0',\n requires_grad=True)",
         "tf.Tensor(\n[[1 -0.5 0.25 0]\n [0 2 -1.5 1]\n [1.75 1 0 -1]], shape=(3, 4), dtype=float32)",
@@ -190,6 +190,7 @@ fn what_is_ambiguous_or_incomplete_is_refused() {
         ("0.5;0,5\n3;4", "decimal comma"),
         ("0,5;1,5", "sep=;"),
         ("[0,5 1,5]", "point for decimals"),
+        ("u\n0,5\n1,25", "decimal mark or a separator"),
         ("cat 0,5\ndog 1,5", "decimal mark or a separator"),
         ("0,1,2\n0.5,0.5,0.5", "pandas"),
         ("My numbers\n1 2 3\n2 5 6", "numbers of the rows"),
