@@ -1,0 +1,102 @@
+//! Numbers as they are written for people.
+//!
+//! Halves round away from zero, there is no `-0.00`, and a masked cell is `-∞`.
+
+/// The most decimals that `--digits` may ask for.
+pub const MAX_DIGITS: usize = 10;
+
+/// From here on a number is written as `1.23e9`.
+const LARGE: f64 = 1e9;
+
+/// `value` to `digits` decimals, as on paper.
+pub fn round(value: f64, digits: usize) -> f64 {
+    let unit = 10f64.powi(digits as i32);
+    let scaled = value.abs() * unit;
+    if scaled >= 1e15 || scaled.is_nan() {
+        return value;
+    }
+    // In binary, 1.005 lies just under the half that its writer meant.
+    let nudge = 1e-9 + scaled * f64::EPSILON;
+    ((scaled + nudge).round() / unit).copysign(value) + 0.0
+}
+
+/// Whether two numbers differ by no more than the noise of floating point.
+pub fn same(a: f64, b: f64) -> bool {
+    a == b || (a - b).abs() <= 1e-13 * a.abs().min(b.abs())
+}
+
+/// Whether `value` is a whole number or a masked cell, and so needs no decimals.
+pub fn is_whole(value: f64) -> bool {
+    value.is_infinite() || same(value, value.round())
+}
+
+/// `value` with exactly `digits` decimals.
+pub fn fixed(value: f64, digits: usize) -> String {
+    if value.is_infinite() {
+        if value < 0.0 { "-∞" } else { "∞" }.to_owned()
+    } else if value.abs() >= LARGE {
+        format!("{value:.*e}", digits.max(2))
+    } else {
+        format!("{:.digits$}", round(value, digits))
+    }
+}
+
+/// Like [`fixed`], less the zeros at the end of an exact number: `0.5` is exact, `0.50` is not.
+pub fn short(value: f64, digits: usize) -> String {
+    let text = fixed(value, digits);
+    if value.abs() < LARGE && same(read(&text), value) && text.contains('.') {
+        text.trim_end_matches('0').trim_end_matches('.').to_owned()
+    } else {
+        text
+    }
+}
+
+/// `value` to `figures` significant figures, for numbers that decimals would show as 0.
+pub fn significant(value: f64, figures: usize) -> String {
+    if value == 0.0 || value.is_infinite() {
+        return fixed(value, 0);
+    }
+    let scientific = format!("{value:.*e}", figures.saturating_sub(1));
+    if (1e-4..LARGE).contains(&value.abs()) { read(&scientific).to_string() } else { scientific }
+}
+
+/// The number that a figure written by this module stands for.
+pub fn read(figure: &str) -> f64 {
+    match figure {
+        "-∞" => f64::NEG_INFINITY,
+        "∞" => f64::INFINITY,
+        _ => figure.parse().unwrap_or(f64::NAN),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn halves_round_away_from_zero() {
+        let shown = [0.125, -0.125, 1.005, 2.675, 100.005 - 100.0].map(|value| fixed(value, 2));
+        assert_eq!(shown, ["0.13", "-0.13", "1.01", "2.68", "0.01"]);
+    }
+
+    #[test]
+    fn zero_has_no_sign() {
+        assert_eq!([fixed(-0.001, 2), fixed(-0.0, 0), short(-0.0, 2)], ["0.00", "0", "0"]);
+    }
+
+    #[test]
+    fn only_exact_numbers_lose_their_zeros() {
+        assert_eq!(
+            [0.5, 0.4999, 100.0, 0.9996].map(|v| short(v, 2)),
+            ["0.5", "0.50", "100", "1.00"]
+        );
+    }
+
+    #[test]
+    fn extremes_stay_short() {
+        assert_eq!(fixed(f64::NEG_INFINITY, 2), "-∞");
+        assert_eq!(fixed(5.184705528587072e21, 2), "5.18e21");
+        assert_eq!(significant(2.061153622438558e-9, 3), "2.06e-9");
+        assert_eq!(significant(0.00123456, 3), "0.00123");
+    }
+}

@@ -1,0 +1,237 @@
+//! A sheet: named matrices, given or defined by formulas over each other.
+//!
+//! Each value evaluates or fails on its own. Every computed cell has a [`Work`]ing, and any value
+//! can be pinned. A sheet never changes: a pin makes a new one, which shares all that the pin did
+//! not touch.
+
+mod arithmetic;
+mod entry;
+mod formula;
+pub mod functions;
+mod node;
+mod parse;
+mod rule;
+mod trace;
+mod value;
+mod work;
+
+#[cfg(test)]
+mod tests;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+pub use arithmetic::{Arithmetic, Line};
+pub use entry::{Entry, Pin};
+pub use formula::Formula;
+pub use parse::{SyntaxError, is_name, parse_call};
+pub use rule::{Definition, Labelling, Source};
+pub use trace::Users;
+pub use value::{Cell, Labels, Matrix, Name, Value};
+pub use work::{Operator, Work};
+
+use crate::spelling;
+use node::Evaluator;
+use rule::Rule;
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{}{message}", value.as_ref().map(|name| format!("{name}: ")).unwrap_or_default())]
+pub struct Error {
+    /// The value where the fault lies. What is computed from it fails with the same error.
+    pub value: Option<Name>,
+    /// The name that is at fault in that value's formula, if one is.
+    pub mention: Option<Name>,
+    pub message: String,
+}
+
+impl Error {
+    pub fn new(message: impl Into<String>) -> Self {
+        Self { value: None, mention: None, message: message.into() }
+    }
+
+    fn unknown<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Self {
+        // Parts would crowd the advice, unless a part is what was asked for.
+        let known = known.filter(|known| name.contains('.') || !known.contains('.'));
+        let message = format!("nothing is named {name}: {}", spelling::advice(name, known));
+        Self { mention: Some(name.into()), ..Self::new(message) }
+    }
+
+    pub fn in_value(self, name: &Name) -> Self {
+        Self { value: self.value.or_else(|| Some(name.clone())), ..self }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Sheet {
+    /// Each entry comes after those that it needs.
+    entries: Vec<Arc<Entry>>,
+    index: HashMap<Name, usize>,
+    rounding: Option<usize>,
+}
+
+impl Sheet {
+    /// Evaluates `definitions`, given in any order. Only an unknown name, a cycle or too many
+    /// values is an error here; a value that fails is kept as failed.
+    pub fn new(definitions: impl IntoIterator<Item = Definition>) -> Result<Self, Error> {
+        let mut rules = Vec::new();
+        for definition in definitions {
+            rules.extend(rule::compile(definition)?.into_iter().map(Arc::new));
+            if rules.len() > rule::MAX_VALUES {
+                break;
+            }
+        }
+        Ok(Self::default().rebuilt(rule::in_order(&rules)?, HashMap::new(), None))
+    }
+
+    /// Every value, parts included, each after those that it is computed from.
+    pub fn entries(&self) -> impl DoubleEndedIterator<Item = &Entry> {
+        self.entries.iter().map(|entry| &**entry)
+    }
+
+    pub fn entry(&self, name: &str) -> Option<&Entry> {
+        self.index.get(name).map(|&index| &*self.entries[index])
+    }
+
+    /// The name that a person means by `typed`. Case matters only where it tells two apart.
+    pub fn resolve(&self, typed: &str) -> Result<Name, Error> {
+        spelling::resolve(typed, self.names()).map(Name::from).ok_or_else(|| self.unknown(typed))
+    }
+
+    fn names(&self) -> impl Iterator<Item = &str> {
+        self.entries().map(|entry| &**entry.name())
+    }
+
+    fn unknown(&self, name: &str) -> Error {
+        Error::unknown(name, self.names())
+    }
+
+    pub fn value(&self, name: &str) -> Result<&Value, Error> {
+        self.entry(name).ok_or_else(|| self.unknown(name))?.value.as_ref().map_err(Error::clone)
+    }
+
+    pub fn matrix(&self, name: &str) -> Result<&Matrix, Error> {
+        let word = || Error::new(format!("{name} is a word, and has no cells"));
+        self.value(name)?.matrix().ok_or_else(word)
+    }
+
+    /// The value of a formula over this sheet's names.
+    pub fn evaluate(&self, formula: &Formula) -> Result<Value, Error> {
+        let mut evaluator = Evaluator { look_up: &|name| self.value(name).cloned(), spent: 0 };
+        Ok(evaluator.evaluate(&rule::spelled_out(formula)?)?.value)
+    }
+
+    /// Whether `claim` is other than 0 in every cell.
+    pub fn holds(&self, claim: &Formula) -> Result<bool, Error> {
+        match self.evaluate(claim)? {
+            Value::Matrix(matrix) => Ok(matrix.cells.iter().all(|&cell| cell != 0.0)),
+            Value::Word(_) => Err(Error::new(format!("{claim} is a word, not true or false"))),
+        }
+    }
+
+    /// The sheet with these values' pins replaced. Unknown names are passed over.
+    pub fn with_pins(&self, pins: impl IntoIterator<Item = (Name, Pin)>) -> Self {
+        self.rebuilt(self.rules(), pins.into_iter().collect(), self.rounding)
+    }
+
+    /// The sheet with whole values pinned. Whether they fit shows in the values afterwards.
+    pub fn with_values(&self, values: impl IntoIterator<Item = (Name, Value)>) -> Self {
+        let pin = |value| Pin { whole: Some(value), ..Pin::default() };
+        self.with_pins(values.into_iter().map(|(name, value)| (name, pin(value))))
+    }
+
+    /// The sheet with single cells pinned, beside what is pinned already.
+    pub fn with_cells(&self, cells: impl IntoIterator<Item = (Cell, f64)>) -> Self {
+        let mut pins = HashMap::new();
+        for (cell, number) in cells {
+            let pin = pins.entry(cell.name).or_insert_with_key(|name| self.pin(name));
+            pin.cells.insert((cell.row, cell.column), number);
+        }
+        self.with_pins(pins)
+    }
+
+    /// The sheet with a value switched off, to all zeros, or back on.
+    pub fn with_off(&self, name: &Name, is_off: bool) -> Self {
+        self.with_pins([(name.clone(), Pin { is_off, ..self.pin(name) })])
+    }
+
+    fn pin(&self, name: &str) -> Pin {
+        self.entry(name).map(|entry| entry.pin.clone()).unwrap_or_default()
+    }
+
+    /// The sheet with other formulas for some values or parts, or with new values.
+    pub fn with_formulas(
+        &self,
+        formulas: impl IntoIterator<Item = (Name, Formula)>,
+    ) -> Result<Self, Error> {
+        let mut rules = self.rules();
+        for (name, formula) in formulas {
+            let source = Source::Formula(formula);
+            let definition = match self.entry(&name) {
+                Some(entry) => Definition { source, ..entry.rule.definition.clone() },
+                None => Definition::new(name.clone(), source),
+            };
+            for rule in rule::compile(definition)? {
+                let old = rules.iter().position(|old| old.definition.name == rule.definition.name);
+                let rule = Arc::new(Rule { is_replacement: rule.definition.name == name, ..rule });
+                match old {
+                    Some(place) => rules[place] = rule,
+                    None => rules.push(rule),
+                }
+            }
+        }
+        Ok(self.rebuilt(rule::in_order(&rules)?, HashMap::new(), self.rounding))
+    }
+
+    /// The sheet as on paper: each computed value and part is rounded before it is used.
+    pub fn rounded(&self, digits: usize) -> Self {
+        self.rebuilt(self.rules(), HashMap::new(), Some(digits))
+    }
+
+    /// Only `names` and their sources, which makes each later change cheaper.
+    pub fn restricted_to<'a>(&self, names: impl IntoIterator<Item = &'a Name>) -> Self {
+        let kept = self.sources(names);
+        let mut rules = self.rules();
+        rules.retain(|rule| kept.contains(&rule.definition.name));
+        self.rebuilt(rules, HashMap::new(), self.rounding)
+    }
+
+    fn rules(&self) -> Vec<Arc<Rule>> {
+        self.entries().map(|entry| entry.rule.clone()).collect()
+    }
+
+    /// Evaluates ordered `rules`, keeping each entry whose rule, pin and needs are unchanged.
+    fn rebuilt(
+        &self,
+        rules: Vec<Arc<Rule>>,
+        mut pins: HashMap<Name, Pin>,
+        rounding: Option<usize>,
+    ) -> Self {
+        let mut sheet = Self { rounding, ..Self::default() };
+        let mut is_changed: Vec<bool> = Vec::with_capacity(rules.len());
+        let mut spent = 0;
+        for rule in rules {
+            let name = rule.definition.name.clone();
+            let new_pin = pins.remove(&name);
+            let kept = self.index.get(&name).map(|&index| &self.entries[index]).filter(|old| {
+                Arc::ptr_eq(&old.rule, &rule)
+                    && new_pin.is_none()
+                    && rounding == self.rounding
+                    && !rule.needs.iter().any(|need| is_changed[sheet.index[need]])
+            });
+            is_changed.push(kept.is_none());
+            let entry = kept.cloned().unwrap_or_else(|| {
+                let is_altered = |part: &Entry| part.is_pinned() || part.rule.is_replacement;
+                let by_parts = !rule.parts.is_empty() && rounding.is_some()
+                    || rule.parts.iter().filter_map(|part| sheet.entry(part)).any(is_altered);
+                let mut evaluator =
+                    Evaluator { look_up: &|name| sheet.value(name).cloned(), spent };
+                let pin = new_pin.unwrap_or_else(|| self.pin(&name));
+                Arc::new(Entry::evaluate(rule, pin, &mut evaluator, by_parts, rounding))
+            });
+            spent += entry.cost;
+            sheet.index.insert(name, sheet.entries.len());
+            sheet.entries.push(entry);
+        }
+        sheet
+    }
+}

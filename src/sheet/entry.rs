@@ -1,0 +1,209 @@
+//! One named value of a sheet: its rule, what is pinned over it, and what came of the two.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::node::{Evaluator, Node};
+use super::rule::{Labelling, Rule, Source, spelled_out};
+use super::{Error, Formula, Labels, Matrix, Name, Value, Work};
+use crate::figure;
+
+/// What replaces a value's own numbers.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Pin {
+    pub whole: Option<Value>,
+    /// Single cells by row and column, laid over the whole.
+    pub cells: BTreeMap<(usize, usize), f64>,
+    /// All zeros, whatever the shape.
+    pub is_off: bool,
+}
+
+#[derive(Debug)]
+pub struct Entry {
+    pub(super) rule: Arc<Rule>,
+    pub pin: Pin,
+    pub value: Result<Value, Error>,
+    node: Option<Node>,
+    /// The cells that evaluating it took, toward the sheet's limit.
+    pub(super) cost: usize,
+}
+
+impl Entry {
+    /// `by_parts` bypasses a compound's kernel. `rounding` rounds what a formula gives.
+    pub(super) fn evaluate(
+        rule: Arc<Rule>,
+        pin: Pin,
+        evaluator: &mut Evaluator,
+        by_parts: bool,
+        rounding: Option<usize>,
+    ) -> Self {
+        let spent = evaluator.spent;
+        let kernel = rule.kernel.as_ref().map(|kernel| evaluator.evaluate(kernel));
+        let node = rule.worked.as_ref().map(|worked| evaluator.evaluate(worked));
+        let by_formula = node.clone().map(|node| node.map(|node| node.value));
+        let own = match (&rule.definition.source, kernel, by_formula) {
+            (Source::Given(value), ..) => Ok(value.clone()),
+            (_, Some(Err(error)), _) if !by_parts => Err(error),
+            (_, Some(Ok(kernel)), Some(Ok(Value::Matrix(parts)))) => Ok(match kernel.value {
+                Value::Matrix(whole) if by_parts && whole.cells.dim() == parts.cells.dim() => {
+                    Value::Matrix(Matrix { cells: parts.cells, ..whole })
+                }
+                whole => whole,
+            }),
+            (_, _, by_formula) => by_formula.expect("a rule is given or has a formula"),
+        };
+        let own = own.map(|value| match value {
+            Value::Matrix(mut matrix) => {
+                if let Some(digits) = rounding.filter(|_| !rule.definition.is_input) {
+                    matrix.cells.mapv_inplace(|cell| figure::round(cell, digits));
+                }
+                let rows =
+                    labels(&rule.definition.rows, &matrix.row_labels, matrix.rows(), evaluator);
+                let columns = &rule.definition.columns;
+                let columns = labels(columns, &matrix.column_labels, matrix.columns(), evaluator);
+                Value::Matrix(matrix.labelled(rows, columns))
+            }
+            word => word,
+        });
+        let value = pinned(&rule, &pin, own).map_err(|error| error.in_value(&rule.definition.name));
+        Self { rule, pin, value, node: node.and_then(Result::ok), cost: evaluator.spent - spent }
+    }
+
+    pub fn name(&self) -> &Name {
+        &self.rule.definition.name
+    }
+
+    pub fn is_input(&self) -> bool {
+        self.rule.definition.is_input
+    }
+
+    /// Whether this is a part of another value, as `P.exp` is of `P`.
+    pub fn is_part(&self) -> bool {
+        self.name().contains('.')
+    }
+
+    pub fn is_pinned(&self) -> bool {
+        self.pin != Pin::default()
+    }
+
+    pub fn matrix(&self) -> Option<&Matrix> {
+        self.value.as_ref().ok()?.matrix()
+    }
+
+    /// The formula as it was written.
+    pub fn formula(&self) -> Option<&Formula> {
+        match &self.rule.definition.source {
+            Source::Formula(formula) => Some(formula),
+            Source::Given(_) => None,
+        }
+    }
+
+    /// `B = q @ Rp.T`
+    pub fn equation(&self) -> Option<String> {
+        Some(format!("{} = {}", self.name(), self.formula()?))
+    }
+
+    /// The formula that workings follow: `P.exp / P.sum` for `softmax(Z)`.
+    pub fn worked_formula(&self) -> Option<&Formula> {
+        self.rule.worked.as_ref()
+    }
+
+    /// The values that its formulas and its labels mention.
+    pub fn needs(&self) -> &[Name] {
+        &self.rule.needs
+    }
+
+    /// How a cell is worked out. A given or pinned cell has no working.
+    pub fn work(&self, row: usize, column: usize) -> Option<Work> {
+        self.matrix()?.cells.get((row, column))?;
+        let pin = &self.pin;
+        let is_pinned = pin.is_off || pin.whole.is_some() || pin.cells.contains_key(&(row, column));
+        self.node.as_ref().filter(|_| !is_pinned).map(|node| node.work(row, column))
+    }
+}
+
+fn labels(
+    labelling: &Labelling,
+    inherited: &Labels,
+    count: usize,
+    evaluator: &mut Evaluator,
+) -> Labels {
+    let mut matrix =
+        |formula| evaluator.evaluate(&spelled_out(formula).ok()?).ok()?.value.matrix().cloned();
+    let labels: Labels = match labelling {
+        Labelling::Inherited => inherited.clone(),
+        Labelling::Words(words) => Some(words.as_slice().into()),
+        Labelling::Like(formula) => matrix(formula)?.row_labels,
+        Labelling::Numbers { before, formula, after } => {
+            let label = |&number| format!("{before}{}{after}", figure::short(number, 2));
+            Some(
+                matrix(formula)
+                    .filter(|m| m.cells.len() == count)?
+                    .cells
+                    .iter()
+                    .map(label)
+                    .collect(),
+            )
+        }
+    };
+    labels.filter(|labels| labels.len() == count)
+}
+
+fn pinned(rule: &Rule, pin: &Pin, own: Result<Value, Error>) -> Result<Value, Error> {
+    let is_input = rule.definition.is_input;
+    let mut value = match (&pin.whole, own) {
+        (None, own) => own?,
+        (Some(whole), Err(_)) if is_input => whole.clone(),
+        (Some(_), Err(error)) => return Err(error),
+        (Some(Value::Matrix(new)), Ok(Value::Matrix(old))) if is_input => {
+            Value::Matrix(relabelled(new, &old, &rule.definition.name))
+        }
+        (Some(Value::Matrix(new)), Ok(Value::Matrix(old)))
+            if new.cells.dim() == old.cells.dim() =>
+        {
+            Value::Matrix(Matrix { cells: new.cells.clone(), ..old })
+        }
+        (Some(Value::Matrix(new)), Ok(Value::Matrix(old))) => {
+            let (old, new) = (old.shape(), new.shape());
+            return Err(Error::new(format!(
+                "expected {old}, the shape that its formula gives, not {new}"
+            )));
+        }
+        (Some(word @ Value::Word(_)), Ok(Value::Word(_))) => word.clone(),
+        (Some(Value::Word(word)), Ok(Value::Matrix(old))) => {
+            let shape = old.shape();
+            return Err(Error::new(format!(
+                "expected {shape} numbers or a file of them, not {word:?}"
+            )));
+        }
+        (Some(Value::Matrix(_)), Ok(Value::Word(word))) => {
+            return Err(Error::new(format!("expected a word such as {word:?}, not numbers")));
+        }
+    };
+    if let Value::Matrix(matrix) = &mut value {
+        for (&place, &number) in &pin.cells {
+            // A cell that a change of shape has taken away waits, in case the shape comes back.
+            if let Some(cell) = matrix.cells.get_mut(place) {
+                *cell = number;
+            }
+        }
+        if pin.is_off {
+            matrix.cells.fill(0.0);
+        }
+    }
+    Ok(value)
+}
+
+/// Numbers without words keep the old labels if they still fit. Otherwise rows that stood for
+/// words are named after their matrix: `x0`, `x1`…
+fn relabelled(new: &Matrix, old: &Matrix, name: &str) -> Matrix {
+    let initial: String = name.chars().take(1).flat_map(char::to_lowercase).collect();
+    let rows = match (&new.row_labels, &old.row_labels) {
+        (None, Some(_)) if new.rows() != old.rows() => {
+            Some((0..new.rows()).map(|row| format!("{initial}{row}")).collect())
+        }
+        (new, old) => new.clone().or(old.clone()),
+    };
+    let columns = old.column_labels.clone().filter(|labels| labels.len() == new.columns());
+    new.clone().labelled(rows, new.column_labels.clone().or(columns))
+}

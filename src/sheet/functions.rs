@@ -1,0 +1,141 @@
+//! Everything that a formula can call. An operation is one entry in one of the tables below: its
+//! notation, its value, and the working of a cell.
+
+mod attention;
+mod cellwise;
+mod rearrange;
+mod totals;
+mod words;
+
+pub use words::MAX_WORDS;
+
+use super::node::Node;
+use super::{Operator, Value, Work};
+
+/// The most rows or columns that a formula may produce: room for the largest input twice over,
+/// as memory and segment, and for the shift's padding.
+pub const COMPUTED_SIDE: usize = 2049;
+
+/// A value, or why there is none.
+pub type Outcome<T> = Result<T, String>;
+
+type ValueFn = fn(&[Node]) -> Outcome<Value>;
+type WorkFn = fn(&[Node], usize, usize) -> Work;
+
+#[derive(Debug)]
+pub struct Function {
+    pub name: &'static str,
+    /// A last parameter of `...` repeats the one before it.
+    pub parameters: &'static [&'static str],
+    pub notation: Notation,
+    pub(super) kind: Kind,
+}
+
+/// Where the name stands among the arguments. A higher number binds more strongly.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Notation {
+    Call,
+    Between(u8),
+    Before(u8),
+    After,
+    Range,
+}
+
+#[derive(Debug)]
+pub(super) enum Kind {
+    /// The same arithmetic in every cell.
+    Cellwise(Operator),
+    /// Facts about shapes and words, with no arithmetic to show.
+    Fact(ValueFn),
+    /// Each cell comes from a few cells.
+    Local(ValueFn, WorkFn),
+    /// Each cell comes from a whole row, column or matrix.
+    Total(ValueFn, WorkFn),
+    /// One kernel, whose working goes through named parts. The parts and the whole are formulas
+    /// over the parameters and the earlier parts. With no kernel it is shorthand for the whole.
+    Compound {
+        kernel: Option<ValueFn>,
+        parts: &'static [(&'static str, &'static str)],
+        whole: &'static str,
+    },
+}
+
+impl PartialEq for Function {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+pub fn all() -> impl Iterator<Item = &'static Function> {
+    [cellwise::TABLE, rearrange::TABLE, totals::TABLE, attention::TABLE, words::TABLE]
+        .into_iter()
+        .flatten()
+}
+
+pub fn find(name: &str) -> Option<&'static Function> {
+    all().find(|function| function.name == name)
+}
+
+const fn function(name: &'static str, parameters: &'static [&'static str], kind: Kind) -> Function {
+    Function { name, parameters, notation: Notation::Call, kind }
+}
+
+const fn shorthand(
+    name: &'static str,
+    parameters: &'static [&'static str],
+    whole: &'static str,
+) -> Function {
+    function(name, parameters, Kind::Compound { kernel: None, parts: &[], whole })
+}
+
+impl Function {
+    const fn written(self, notation: Notation) -> Self {
+        Self { notation, ..self }
+    }
+
+    pub fn takes(&self, count: usize) -> bool {
+        match self.parameters {
+            [required @ .., "..."] => count >= required.len(),
+            parameters => count == parameters.len(),
+        }
+    }
+
+    pub(super) fn value(&self, arguments: &[Node]) -> Outcome<Value> {
+        match self.kind {
+            Kind::Cellwise(operator) => cellwise::value(operator, arguments),
+            Kind::Fact(value)
+            | Kind::Local(value, _)
+            | Kind::Total(value, _)
+            | Kind::Compound { kernel: Some(value), .. } => value(arguments),
+            Kind::Compound { kernel: None, .. } => Err(format!("{} was not expanded", self.name)),
+        }
+    }
+
+    pub(super) fn work(&self, arguments: &[Node], row: usize, column: usize) -> Option<Work> {
+        match self.kind {
+            Kind::Cellwise(operator) => {
+                Some(Work::apply(operator, arguments.iter().map(|a| a.work(row, column))))
+            }
+            Kind::Local(_, work) | Kind::Total(_, work) => Some(work(arguments, row, column)),
+            Kind::Fact(_) | Kind::Compound { .. } => None,
+        }
+    }
+}
+
+/// The shape, if a result may have it. Call this before making a matrix that could be larger
+/// than its arguments.
+fn allowed(rows: usize, columns: usize) -> Outcome<(usize, usize)> {
+    if rows == 0 || columns == 0 {
+        Err(format!("the result would be empty ({rows}×{columns})"))
+    } else if rows.max(columns) > COMPUTED_SIDE {
+        Err(format!(
+            "the result would be {rows}×{columns}, past the limit of {COMPUTED_SIDE} rows or columns"
+        ))
+    } else {
+        Ok((rows, columns))
+    }
+}
+
+fn scalar(number: impl Into<f64>) -> Outcome<Value> {
+    Ok(Value::Matrix(super::Matrix::scalar(number.into())))
+}

@@ -1,0 +1,235 @@
+//! The operations that a Transformer is made of, each computed by its kernel.
+
+use ndarray::{Array1, Array2};
+
+use super::totals::top_column;
+use super::{Function, Kind, Outcome, allowed, function};
+use crate::compute::{self, Layout, Wave};
+use crate::sheet::node::Node;
+use crate::sheet::{Matrix, Operator, Value, Work};
+use crate::spelling::advice;
+
+pub(super) const TABLE: &[Function] = &[
+    function("distances", &["queries", "keys"], Kind::Local(distances, distances_work)),
+    function(
+        "sinusoids",
+        &["positions", "width", "base", "layout"],
+        Kind::Compound {
+            kernel: Some(sinusoids),
+            parts: &[],
+            whole: "sincos(positions / base ^ (2 * pairs(width, layout) / width), waves(width, layout))",
+        },
+    ),
+    function("pairs", &["width", "layout"], Kind::Fact(|a| by_column(a, |pair, _| pair as f64))),
+    function(
+        "waves",
+        &["width", "layout"],
+        Kind::Fact(|a| by_column(a, |_, wave| f64::from(wave == Wave::Cosine))),
+    ),
+    function("rotate", &["x", "waves"], Kind::Local(rotate, rotate_work)),
+    function(
+        "shift",
+        &["x"],
+        Kind::Compound {
+            kernel: Some(shift),
+            parts: &[
+                ("padded", "pad(x)"),
+                ("folded", "reshape(padded, columns(padded), rows(padded))"),
+                ("dropped", "folded[1:]"),
+            ],
+            whole: "reshape(dropped, columns(dropped), rows(dropped))",
+        },
+    ),
+    function("mask", &["x"], Kind::Local(mask, mask_work)),
+    function(
+        "softmax",
+        &["x"],
+        Kind::Compound {
+            kernel: Some(softmax),
+            parts: &[("exp", "safe_exp(x)"), ("sum", "rowsum(exp)")],
+            whole: "exp / sum",
+        },
+    ),
+    function("safe_exp", &["x"], Kind::Local(safe_exp, safe_exp_work)),
+    function(
+        "norm",
+        &["x", "gain", "bias"],
+        Kind::Compound {
+            kernel: Some(norm),
+            parts: &[
+                ("mean", "rowmean(x)"),
+                ("centred", "x - mean"),
+                ("variance", "rowmean(centred ^ 2)"),
+                ("spread", "sqrt(variance + 0.00001)"),
+                ("normal", "centred / spread"),
+            ],
+            whole: "normal * gain + bias",
+        },
+    ),
+    function("reach", &["layers", "segment", "tokens", "scheme"], Kind::Fact(reach)),
+];
+
+fn distances(arguments: &[Node]) -> Outcome<Value> {
+    let (queries, keys) = (arguments[0].matrix()?, arguments[1].matrix()?);
+    let cells = Matrix::new(compute::distances(queries.rows(), keys.rows()));
+    Ok(Value::Matrix(cells.labelled(queries.row_labels.clone(), keys.row_labels.clone())))
+}
+
+fn distances_work(arguments: &[Node], row: usize, column: usize) -> Work {
+    let number = |count: usize| Work::Number(count as f64);
+    let query = match arguments[1].size().0 as f64 - arguments[0].size().0 as f64 {
+        0.0 => number(row),
+        memory if arguments[0].size().0 == 1 => Work::Number(memory),
+        memory => Work::apply(Operator::Add, [Work::Number(memory), number(row)]),
+    };
+    Work::apply(Operator::Subtract, [query, number(column)])
+        .said("the query's position - the key's position")
+}
+
+fn choice<T: Copy>(node: &Node, choices: &[(&'static str, T)]) -> Outcome<T> {
+    let word = node.word()?;
+    let found = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(word));
+    found.map(|&(_, choice)| choice).ok_or_else(|| {
+        let advice = advice(word, choices.iter().map(|&(name, _)| name));
+        format!("{} cannot be {word:?}: {advice}", node.title())
+    })
+}
+
+fn layout(node: &Node) -> Outcome<Layout> {
+    choice(node, &[("interleaved", Layout::Interleaved), ("halves", Layout::Halves)])
+}
+
+/// A row with a fact about each column of a sinusoid table, labelled `sin0`, `cos0`, `sin1`…
+fn by_column(arguments: &[Node], fact: fn(usize, Wave) -> f64) -> Outcome<Value> {
+    let ((_, width), layout) = (allowed(1, arguments[0].count()?)?, layout(&arguments[1])?);
+    let columns = || (0..width).map(|column| layout.column(column, width));
+    let facts = Array1::from_iter(columns().map(|(pair, wave)| fact(pair, wave)));
+    let label = |(pair, wave)| format!("{}{pair}", if wave == Wave::Sine { "sin" } else { "cos" });
+    let row = Matrix::new(facts.insert_axis(ndarray::Axis(0)));
+    Ok(Value::Matrix(row.labelled(None, Some(columns().map(label).collect()))))
+}
+
+fn sinusoids(arguments: &[Node]) -> Outcome<Value> {
+    let (positions, base) = (arguments[0].matrix()?, arguments[2].number()?);
+    if positions.columns() != 1 {
+        let (title, shape) = (arguments[0].title(), positions.shape());
+        return Err(format!("{title} must be one column of positions, not {shape}"));
+    }
+    if base <= 0.0 {
+        return Err(format!("{} must be above 0, not {base}", arguments[2].title()));
+    }
+    let (_, width) = allowed(positions.rows(), arguments[1].count()?)?;
+    let cells = compute::sinusoids(positions.cells.column(0), width, base, layout(&arguments[3])?);
+    let pairs = by_column(&[arguments[1].clone(), arguments[3].clone()], |_, _| 0.0)?;
+    let column_labels = pairs.matrix().and_then(|pairs| pairs.column_labels.clone());
+    Ok(Value::Matrix(Matrix::new(cells).labelled(positions.row_labels.clone(), column_labels)))
+}
+
+fn rotate(arguments: &[Node]) -> Outcome<Value> {
+    let (x, waves) = (arguments[0].matrix()?, arguments[1].matrix()?);
+    if x.cells.dim() != waves.cells.dim() {
+        let (title, shape, found) = (arguments[1].title(), x.shape(), waves.shape());
+        return Err(format!("{title} must be {shape} like the rows that it turns, not {found}"));
+    }
+    Ok(Value::Matrix(x.with_cells(compute::rotate(x.view(), waves.view()))))
+}
+
+fn rotate_work(arguments: &[Node], row: usize, column: usize) -> Work {
+    let (x, waves) = (&arguments[0], &arguments[1]);
+    let (first, second) = (column & !1, column | 1);
+    let times = |a, b| Work::apply(Operator::Multiply, [x.work(row, a), waves.work(row, b)]);
+    if second == x.size().1 {
+        x.work(row, column)
+    } else if column == first {
+        Work::apply(Operator::Subtract, [times(first, second), times(second, first)])
+    } else {
+        Work::apply(Operator::Add, [times(first, first), times(second, second)])
+    }
+}
+
+fn shift(arguments: &[Node]) -> Outcome<Value> {
+    let x = arguments[0].matrix()?;
+    allowed(x.rows(), x.columns() + 1)?;
+    Ok(Value::Matrix(Matrix::new(compute::shift(x.view())).labelled(x.row_labels.clone(), None)))
+}
+
+fn mask(arguments: &[Node]) -> Outcome<Value> {
+    let x = arguments[0].matrix()?;
+    Ok(Value::Matrix(x.with_cells(compute::mask_future(x.view()))))
+}
+
+fn mask_work(arguments: &[Node], row: usize, column: usize) -> Work {
+    let (queries, keys) = arguments[0].size();
+    if column + queries > row + keys {
+        Work::Number(f64::NEG_INFINITY).said("masked: this key comes after the query")
+    } else {
+        arguments[0].work(row, column)
+    }
+}
+
+fn softmax(arguments: &[Node]) -> Outcome<Value> {
+    let x = arguments[0].matrix()?;
+    Ok(Value::Matrix(x.with_cells(compute::softmax(x.view()))))
+}
+
+/// The column of a row's top score, if `exp` of that score would overflow or vanish.
+fn extreme_column(x: &Matrix, row: usize) -> Option<usize> {
+    Some(top_column(x, row)).filter(|&top| x.cells[[row, top]].abs() > 700.0)
+}
+
+fn safe_exp(arguments: &[Node]) -> Outcome<Value> {
+    let x = arguments[0].matrix()?;
+    let offset = |(row, _)| extreme_column(x, row).map_or(0.0, |top| x.cells[[row, top]]);
+    let lowered = &x.cells - &Array2::from_shape_fn((x.rows(), 1), offset);
+    Ok(Value::Matrix(x.with_cells(lowered.mapv(f64::exp))))
+}
+
+fn safe_exp_work(arguments: &[Node], row: usize, column: usize) -> Work {
+    let score = arguments[0].work(row, column);
+    let exponent = match arguments[0].value.matrix().and_then(|x| extreme_column(x, row)) {
+        Some(top) => Work::apply(Operator::Subtract, [score, arguments[0].work(row, top)]),
+        None => score,
+    };
+    Work::apply(Operator::Exp, [exponent])
+}
+
+fn norm(arguments: &[Node]) -> Outcome<Value> {
+    let x = arguments[0].matrix()?;
+    let row = |node: &Node| {
+        let (matrix, title, width) = (node.matrix()?, node.title(), x.columns());
+        let row = matrix.cells.broadcast((1, width)).map(|row| row.to_owned());
+        row.ok_or_else(|| format!("{title} must be 1×{width}, not {}", matrix.shape()))
+    };
+    let (gain, bias) = (row(&arguments[1])?, row(&arguments[2])?);
+    Ok(Value::Matrix(x.with_cells(compute::layer_norm(x.view(), gain.view(), bias.view()))))
+}
+
+#[derive(Clone, Copy)]
+enum Scheme {
+    Fixed,
+    Sliding,
+    Memory,
+}
+
+/// 1 for each state that the last token's output depends on. The top layer is the first row.
+fn reach(arguments: &[Node]) -> Outcome<Value> {
+    let (layers, segment) = (arguments[0].count()?, arguments[1].count()?.max(1));
+    let shape @ (_, tokens) = allowed(layers + 1, arguments[2].count()?)?;
+    let schemes =
+        [("fixed", Scheme::Fixed), ("sliding", Scheme::Sliding), ("memory", Scheme::Memory)];
+    let scheme = choice(&arguments[3], &schemes)?;
+    let earliest_key = |token: &usize| {
+        Some(match scheme {
+            Scheme::Fixed => token / segment * segment,
+            Scheme::Sliding => tokens.saturating_sub(segment),
+            Scheme::Memory => (token / segment).saturating_sub(1) * segment,
+        })
+    };
+    let first: Vec<usize> =
+        std::iter::successors(Some(tokens - 1), earliest_key).take(layers + 1).collect();
+    let cells = Array2::from_shape_fn(shape, |(row, token)| f64::from(token >= first[row]));
+    let label = |layer| if layer == 0 { "input".to_owned() } else { format!("layer {layer}") };
+    Ok(Value::Matrix(
+        Matrix::new(cells).labelled(Some((0..=layers).rev().map(label).collect()), None),
+    ))
+}

@@ -1,0 +1,239 @@
+//! Functions that measure matrices, make plain ones, or move cells without changing them.
+
+use std::ops::Range;
+
+use ndarray::{Array2, Axis, array, concatenate, s};
+
+use super::{Function, Kind, Notation, Outcome, allowed, function, scalar, shorthand};
+use crate::compute;
+use crate::figure::is_whole;
+use crate::sheet::node::Node;
+use crate::sheet::{Labels, Matrix, Value, Work};
+use crate::spelling::counted;
+
+pub(super) const TABLE: &[Function] = &[
+    function("rows", &["x"], Kind::Fact(|a| scalar(a[0].matrix()?.rows() as f64))),
+    function("columns", &["x"], Kind::Fact(|a| scalar(a[0].matrix()?.columns() as f64))),
+    function("cells", &["x"], Kind::Fact(|a| scalar(a[0].matrix()?.cells.len() as f64))),
+    function("range", &["n"], Kind::Fact(range)),
+    function("zeros", &["rows", "columns"], Kind::Fact(zeros)),
+    shorthand("onehot", &["index", "n"], "range(n).T == index"),
+    function(".T", &["x"], Kind::Local(transpose, |a, row, column| a[0].work(column, row)))
+        .written(Notation::After),
+    function("[]", &["x", "place", "..."], Kind::Local(index, index_work)).written(Notation::After),
+    function(":", &["from", "to"], Kind::Fact(span)).written(Notation::Range),
+    function("flip", &["x"], Kind::Local(flip, flip_work)),
+    function("stack", &["x", "y", "..."], Kind::Local(stack, stack_work)),
+    function("join", &["x", "y", "..."], Kind::Local(join, join_work)),
+    function("head", &["x", "index", "heads"], Kind::Local(head, head_work)),
+    function("pad", &["x"], Kind::Local(pad, pad_work)),
+    function("reshape", &["x", "rows", "columns"], Kind::Local(reshape, reshape_work)),
+    function("lookup", &["table", "ids"], Kind::Total(lookup, lookup_work)),
+    function("pick", &["x", "columns"], Kind::Total(pick, pick_work)),
+];
+
+fn range(arguments: &[Node]) -> Outcome<Value> {
+    let shape = allowed(arguments[0].count()?, 1)?;
+    Ok(Value::Matrix(Matrix::new(Array2::from_shape_fn(shape, |(row, _)| row as f64))))
+}
+
+fn zeros(arguments: &[Node]) -> Outcome<Value> {
+    let shape = allowed(arguments[0].count()?, arguments[1].count()?)?;
+    Ok(Value::Matrix(Matrix::new(Array2::zeros(shape))))
+}
+
+fn transpose(arguments: &[Node]) -> Outcome<Value> {
+    Ok(Value::Matrix(arguments[0].matrix()?.transposed()))
+}
+
+/// `from:to` as the row `[from, to]`. An end that was left out arrives as a word.
+fn span(arguments: &[Node]) -> Outcome<Value> {
+    let end = |node: &Node, open: f64| node.value.matrix().map_or(Ok(open), |_| node.number());
+    Ok(Value::Matrix(Matrix::new(array![[end(&arguments[0], 0.0)?, end(&arguments[1], 1e9)?]])))
+}
+
+/// The rows or columns that an index or a range selects. Negative ones count from the end.
+fn places(place: Option<&Node>, length: usize, noun: &str) -> Outcome<Range<usize>> {
+    let Some(place) = place else { return Ok(0..length) };
+    let ends = &place.matrix()?.cells;
+    let from_start = |end: f64| if end < 0.0 { end.round() + length as f64 } else { end.round() };
+    let clamped = |end: f64| (from_start(end) as usize).min(length);
+    let range = match ends.iter().take(3).copied().collect::<Vec<_>>()[..] {
+        _ if !ends.iter().all(|&end| is_whole(end)) => 0..0,
+        [at] if (0.0..length as f64).contains(&from_start(at)) => clamped(at)..clamped(at) + 1,
+        [from, to] if place.title().contains(':') => clamped(from)..clamped(to),
+        _ => 0..0,
+    };
+    if range.is_empty() {
+        return Err(format!("{} selects nothing from {}", place.title(), counted(length, noun)));
+    }
+    Ok(range)
+}
+
+fn selection(arguments: &[Node]) -> Outcome<(Range<usize>, Range<usize>)> {
+    let (rows, columns) = arguments[0].size();
+    Ok((places(arguments.get(1), rows, "row")?, places(arguments.get(2), columns, "column")?))
+}
+
+fn selected(labels: &Labels, places: impl Iterator<Item = usize>) -> Labels {
+    labels.as_ref().map(|labels| places.map(|place| labels[place].clone()).collect())
+}
+
+fn index(arguments: &[Node]) -> Outcome<Value> {
+    let (x, (rows, columns)) = (arguments[0].matrix()?, selection(arguments)?);
+    let cells = Matrix::new(x.cells.slice(s![rows.clone(), columns.clone()]).to_owned());
+    let labels = (selected(&x.row_labels, rows), selected(&x.column_labels, columns));
+    Ok(Value::Matrix(cells.labelled(labels.0, labels.1)))
+}
+
+fn index_work(arguments: &[Node], row: usize, column: usize) -> Work {
+    let (rows, columns) = selection(arguments).unwrap_or_default();
+    arguments[0].work(rows.start + row, columns.start + column)
+}
+
+fn flip(arguments: &[Node]) -> Outcome<Value> {
+    let x = arguments[0].matrix()?;
+    let row_labels = selected(&x.row_labels, (0..x.rows()).rev());
+    let cells = Matrix::new(x.cells.slice(s![..;-1, ..]).to_owned());
+    Ok(Value::Matrix(cells.labelled(row_labels, x.column_labels.clone())))
+}
+
+fn flip_work(arguments: &[Node], row: usize, column: usize) -> Work {
+    arguments[0].work(arguments[0].size().0 - 1 - row, column)
+}
+
+/// `blocks`, one under another. They come from `arguments`, and must agree in their `noun`s.
+fn stacked(blocks: &[Matrix], arguments: &[Node], noun: &str) -> Outcome<Matrix> {
+    let width = blocks[0].columns();
+    if let Some(odd) = blocks.iter().position(|block| block.columns() != width) {
+        let (first, other) = (arguments[0].title(), arguments[odd].title());
+        let (width, found) = (counted(width, noun), blocks[odd].columns());
+        return Err(format!("{first} has {width}, so {other} must too, but it has {found}"));
+    }
+    allowed(blocks.iter().map(Matrix::rows).sum(), width)?;
+    let views: Vec<_> = blocks.iter().map(Matrix::view).collect();
+    let cells = concatenate(Axis(0), &views).map_err(|error| error.to_string())?;
+    let words = blocks.iter().flat_map(|block| (0..block.rows()).map(|row| block.row_label(row)));
+    let rows = blocks.iter().any(|block| block.row_labels.is_some()).then(|| words.collect());
+    Ok(Matrix::new(cells).labelled(rows, blocks[0].column_labels.clone()))
+}
+
+fn stack(arguments: &[Node]) -> Outcome<Value> {
+    let blocks: Vec<Matrix> =
+        arguments.iter().map(|a| a.matrix().cloned()).collect::<Outcome<_>>()?;
+    stacked(&blocks, arguments, "column").map(Value::Matrix)
+}
+
+fn join(arguments: &[Node]) -> Outcome<Value> {
+    let turned = arguments.iter().map(|argument| argument.matrix().map(Matrix::transposed));
+    Ok(Value::Matrix(
+        stacked(&turned.collect::<Outcome<Vec<_>>>()?, arguments, "row")?.transposed(),
+    ))
+}
+
+/// The block that holds `place` when blocks are laid end to end, and the place within it.
+fn block_at(blocks: &[Node], place: usize, length: fn(&Node) -> usize) -> (&Node, usize) {
+    match blocks {
+        [first, rest @ ..] if place >= length(first) => {
+            block_at(rest, place - length(first), length)
+        }
+        _ => (&blocks[0], place),
+    }
+}
+
+fn stack_work(arguments: &[Node], row: usize, column: usize) -> Work {
+    let (block, row) = block_at(arguments, row, |block| block.size().0);
+    block.work(row, column)
+}
+
+fn join_work(arguments: &[Node], row: usize, column: usize) -> Work {
+    let (block, column) = block_at(arguments, column, |block| block.size().1);
+    block.work(row, column)
+}
+
+fn head(arguments: &[Node]) -> Outcome<Value> {
+    let (x, index, heads) = (arguments[0].matrix()?, arguments[1].count()?, arguments[2].count()?);
+    if index >= heads {
+        return Err(format!("there is no head {index} among {heads}; they count from 0"));
+    }
+    if !x.columns().is_multiple_of(heads) {
+        let (title, width) = (arguments[0].title(), counted(x.columns(), "column"));
+        return Err(format!("{title} has {width}; {heads} heads need a multiple of {heads}"));
+    }
+    let cells = Matrix::new(compute::head(x.view(), index, heads).to_owned());
+    Ok(Value::Matrix(cells.labelled(x.row_labels.clone(), None)))
+}
+
+fn head_work(arguments: &[Node], row: usize, column: usize) -> Work {
+    let width = arguments[0].size().1 / arguments[2].count().unwrap_or(1);
+    arguments[0].work(row, arguments[1].count().unwrap_or(0) * width + column)
+}
+
+fn pad(arguments: &[Node]) -> Outcome<Value> {
+    let x = arguments[0].matrix()?;
+    allowed(x.rows(), x.columns() + 1)?;
+    Ok(Value::Matrix(Matrix::new(compute::pad_left(x.view())).labelled(x.row_labels.clone(), None)))
+}
+
+fn pad_work(arguments: &[Node], row: usize, column: usize) -> Work {
+    match column.checked_sub(1) {
+        Some(column) => arguments[0].work(row, column),
+        None => Work::Number(0.0).said("padding"),
+    }
+}
+
+fn reshape(arguments: &[Node]) -> Outcome<Value> {
+    let x = arguments[0].matrix()?;
+    let (rows, columns) = allowed(arguments[1].count()?, arguments[2].count()?)?;
+    if rows * columns != x.cells.len() {
+        let (title, cells) = (arguments[0].title(), counted(x.cells.len(), "cell"));
+        return Err(format!("{title} has {cells}, which do not fill {rows}×{columns}"));
+    }
+    Ok(Value::Matrix(Matrix::new(compute::reshape(x.view(), (rows, columns)))))
+}
+
+fn reshape_work(arguments: &[Node], row: usize, column: usize) -> Work {
+    let place = row * arguments[2].count().unwrap_or(1) + column;
+    let width = arguments[0].size().1;
+    arguments[0].work(place / width, place % width)
+}
+
+fn lookup(arguments: &[Node]) -> Outcome<Value> {
+    let table = arguments[0].matrix()?;
+    let ids = arguments[1].indices(table.rows())?;
+    allowed(ids.len(), table.columns())?;
+    let row_labels = selected(&table.row_labels, ids.iter().copied());
+    let cells = Matrix::new(compute::look_up(table.view(), &ids));
+    Ok(Value::Matrix(cells.labelled(row_labels, table.column_labels.clone())))
+}
+
+fn lookup_work(arguments: &[Node], row: usize, column: usize) -> Work {
+    let (table, ids) = (&arguments[0], &arguments[1]);
+    Work::Chosen {
+        index: Box::new(ids.work(row / ids.size().1, row % ids.size().1)),
+        options: (0..table.size().0).map(|id| table.work(id, column)).collect(),
+    }
+}
+
+fn pick(arguments: &[Node]) -> Outcome<Value> {
+    let (x, places) = (arguments[0].matrix()?, arguments[1].matrix()?);
+    if x.rows() != places.rows() {
+        let (title, other) = (arguments[0].title(), arguments[1].title());
+        let (rows, found) = (counted(x.rows(), "row"), places.rows());
+        return Err(format!("{title} has {rows}, so {other} must too, but it has {found}"));
+    }
+    let columns = arguments[1].indices(x.columns())?;
+    let cells = Array2::from_shape_fn(places.cells.dim(), |(row, column)| {
+        x.cells[[row, columns[row * places.columns() + column]]]
+    });
+    Ok(Value::Matrix(
+        Matrix::new(cells).labelled(x.row_labels.clone(), places.column_labels.clone()),
+    ))
+}
+
+fn pick_work(arguments: &[Node], row: usize, column: usize) -> Work {
+    Work::Chosen {
+        index: Box::new(arguments[1].work(row, column)),
+        options: (0..arguments[0].size().1).map(|place| arguments[0].work(row, place)).collect(),
+    }
+}

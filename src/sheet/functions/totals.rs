@@ -1,0 +1,100 @@
+//! Functions that gather many cells into one: the matrix product, sums and extremes.
+
+use ndarray::{Array2, Axis};
+
+use super::Notation::Between;
+use super::{Function, Kind, Outcome, function, scalar, shorthand};
+use crate::compute;
+use crate::sheet::node::Node;
+use crate::sheet::{Matrix, Operator, Value, Work};
+use crate::spelling::counted;
+
+/// A function that applies one operator to each row, or to the whole matrix.
+macro_rules! total {
+    ($name:literal, $value:ident, $work:ident, $operator:ident, $words:literal) => {
+        function(
+            $name,
+            &["x"],
+            Kind::Total(
+                |arguments| $value(&arguments[0], Operator::$operator),
+                |arguments, row, _| $work(&arguments[0], row, Operator::$operator, $words),
+            ),
+        )
+    };
+}
+
+pub(super) const TABLE: &[Function] = &[
+    function("@", &["x", "y"], Kind::Total(product, product_work)).written(Between(6)),
+    total!("rowsum", by_row, by_row_work, Add, "sum"),
+    total!("rowmax", by_row, by_row_work, Max, "largest"),
+    total!("sum", overall, overall_work, Add, "sum"),
+    total!("largest", overall, overall_work, Max, "largest"),
+    total!("smallest", overall, overall_work, Min, "smallest"),
+    shorthand("rowmean", &["x"], "rowsum(x) / columns(x)"),
+    shorthand("mean", &["x"], "sum(x) / cells(x)"),
+    shorthand("all", &["x"], "smallest(x != 0)"),
+    shorthand("any", &["x"], "largest(x != 0)"),
+    function("argmax", &["x"], Kind::Fact(argmax)),
+    function("same", &["x", "y"], Kind::Fact(same)),
+];
+
+fn product(arguments: &[Node]) -> Outcome<Value> {
+    let (left, right) = (arguments[0].matrix()?, arguments[1].matrix()?);
+    if left.columns() != right.rows() {
+        let (x, y) = (arguments[0].title(), arguments[1].title());
+        let (needed, left, right) = (counted(left.columns(), "row"), left.shape(), right.shape());
+        return Err(format!("{x} is {left}, so {y} must have {needed}, but it is {right}"));
+    }
+    let cells = Matrix::new(compute::product(left.view(), right.view()));
+    Ok(Value::Matrix(cells.labelled(left.row_labels.clone(), right.column_labels.clone())))
+}
+
+fn product_work(arguments: &[Node], row: usize, column: usize) -> Work {
+    let (left, right) = (&arguments[0], &arguments[1]);
+    let term = |k| Work::apply(Operator::Multiply, [left.work(row, k), right.work(k, column)]);
+    let (x, y) = (left.short_title(), right.short_title());
+    Work::apply(Operator::Add, (0..left.size().1).map(term))
+        .said(format!("row {row} of {x} · column {column} of {y}"))
+}
+
+fn by_row(x: &Node, operator: Operator) -> Outcome<Value> {
+    let x = x.matrix()?;
+    let totals = x.cells.map_axis(Axis(1), |row| operator.apply(&row.to_vec()));
+    Ok(Value::Matrix(Matrix::new(totals.insert_axis(Axis(1))).labelled(x.row_labels.clone(), None)))
+}
+
+fn by_row_work(x: &Node, row: usize, operator: Operator, words: &str) -> Work {
+    Work::apply(operator, (0..x.size().1).map(|column| x.work(row, column)))
+        .said(format!("{words} of row {row} of {}", x.short_title()))
+}
+
+fn overall(x: &Node, operator: Operator) -> Outcome<Value> {
+    scalar(operator.apply(&x.matrix()?.cells.iter().copied().collect::<Vec<_>>()))
+}
+
+fn overall_work(x: &Node, _: usize, operator: Operator, words: &str) -> Work {
+    let cells = ndarray::indices(x.size()).into_iter().map(|(row, column)| x.work(row, column));
+    Work::apply(operator, cells).said(format!("{words} of the cells of {}", x.short_title()))
+}
+
+/// The first of the largest cells in a row.
+pub(super) fn top_column(x: &Matrix, row: usize) -> usize {
+    let higher = |top: usize, next: usize| x.cells[[row, next]] > x.cells[[row, top]];
+    (0..x.columns()).fold(0, |top, next| if higher(top, next) { next } else { top })
+}
+
+fn argmax(arguments: &[Node]) -> Outcome<Value> {
+    let x = arguments[0].matrix()?;
+    let tops = Array2::from_shape_fn((x.rows(), 1), |(row, _)| top_column(x, row) as f64);
+    Ok(Value::Matrix(Matrix::new(tops).labelled(x.row_labels.clone(), None)))
+}
+
+fn same(arguments: &[Node]) -> Outcome<Value> {
+    scalar(match (&arguments[0].value, &arguments[1].value) {
+        (Value::Matrix(x), Value::Matrix(y)) => {
+            let equal = |(&x, &y)| Operator::Equal.apply(&[x, y]) == 1.0;
+            x.cells.dim() == y.cells.dim() && x.cells.iter().zip(&y.cells).all(equal)
+        }
+        (x, y) => x == y,
+    })
+}

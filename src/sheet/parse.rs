@@ -1,0 +1,255 @@
+//! Reads formulas, which are written much as in NumPy.
+
+use super::Formula;
+use super::functions::{self, Notation};
+use crate::spelling::advice;
+
+/// The longest formula, in bytes.
+pub const FORMULA_BYTES: usize = 1000;
+/// The most operations that may lie inside each other in one formula.
+pub const FORMULA_DEPTH: usize = 64;
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{message}")]
+pub struct SyntaxError {
+    /// Where in the formula, in bytes.
+    pub offset: usize,
+    pub message: String,
+}
+
+type Parsed<T> = Result<T, SyntaxError>;
+
+impl std::str::FromStr for Formula {
+    type Err = SyntaxError;
+
+    fn from_str(text: &str) -> Parsed<Self> {
+        let mut parser = Parser::new(text)?;
+        let formula = parser.formula(0)?;
+        parser.finish(formula)
+    }
+}
+
+/// Reads `name(a, b)` for a name that is not a formula function, such as a picture's.
+pub fn parse_call(text: &str) -> Parsed<(&str, Vec<Formula>)> {
+    let mut parser = Parser::new(text)?;
+    let name = parser.word();
+    parser.expect("(")?;
+    let arguments = parser.arguments()?;
+    parser.finish((name, arguments))
+}
+
+/// Whether a formula could mention `text` as the name of a value.
+pub fn is_name(text: &str) -> bool {
+    text.starts_with(|first: char| first.is_alphabetic() || first == '_')
+        && text.chars().all(is_name_character)
+        && !["and", "or", "not"].contains(&text)
+}
+
+fn is_name_character(character: char) -> bool {
+    character.is_alphanumeric() || character == '_'
+}
+
+struct Parser<'a> {
+    text: &'a str,
+    at: usize,
+    depth: usize,
+}
+
+impl<'a> Parser<'a> {
+    fn new(text: &'a str) -> Parsed<Self> {
+        let parser = Self { text, at: 0, depth: 0 };
+        if text.len() > FORMULA_BYTES {
+            let limit = format!("a formula may be {FORMULA_BYTES} bytes long; name a part of it");
+            return Err(parser.error(limit));
+        }
+        Ok(parser)
+    }
+
+    fn finish<T>(&mut self, parsed: T) -> Parsed<T> {
+        match self.rest().chars().next() {
+            None => Ok(parsed),
+            Some(next) => Err(self.error(format!("expected an operator or the end, not {next:?}"))),
+        }
+    }
+
+    fn error(&self, message: String) -> SyntaxError {
+        SyntaxError { offset: self.at, message }
+    }
+
+    fn rest(&mut self) -> &'a str {
+        let rest = self.text[self.at..].trim_start();
+        self.at = self.text.len() - rest.len();
+        rest
+    }
+
+    fn take(&mut self, token: &str) -> bool {
+        let Some(after) = self.rest().strip_prefix(token) else { return false };
+        if token.ends_with(is_name_character) && after.starts_with(is_name_character) {
+            return false;
+        }
+        self.at += token.len();
+        true
+    }
+
+    fn expect(&mut self, token: &str) -> Parsed<()> {
+        if self.take(token) { Ok(()) } else { Err(self.error(format!("expected `{token}` here"))) }
+    }
+
+    fn word(&mut self) -> &'a str {
+        let rest = self.rest();
+        let word = rest.split(|next| !is_name_character(next)).next().unwrap_or_default();
+        self.at += word.len();
+        word
+    }
+
+    fn deeper(&mut self) -> Parsed<()> {
+        self.depth += 1;
+        if self.depth > FORMULA_DEPTH {
+            let limit = format!("a formula may nest {FORMULA_DEPTH} deep; name a part of it");
+            return Err(self.error(limit));
+        }
+        Ok(())
+    }
+
+    /// A formula whose operators all bind at least as strongly as `least`.
+    fn formula(&mut self, least: u8) -> Parsed<Formula> {
+        let depth = self.depth;
+        self.deeper()?;
+        let mut left = self.signed()?;
+        while let Some((name, strength)) = self.operator(least) {
+            self.deeper()?;
+            let right = self.formula(if name == "^" { strength } else { strength + 1 })?;
+            left = call(name, vec![left, right]);
+        }
+        self.depth = depth;
+        Ok(left)
+    }
+
+    fn operator(&mut self, least: u8) -> Option<(&'static str, u8)> {
+        // Longer signs come first, so that `<=` is not read as `<`.
+        const SIGNS: [&str; 16] = [
+            "**", "<=", ">=", "==", "!=", "<", ">", "+", "-", "*", "/", "%", "@", "^", "and", "or",
+        ];
+        let start = self.at;
+        let sign = SIGNS.into_iter().find(|sign| self.take(sign))?;
+        let name = if sign == "**" { "^" } else { sign };
+        match functions::find(name)?.notation {
+            Notation::Between(strength) if strength >= least => Some((name, strength)),
+            _ => {
+                self.at = start;
+                None
+            }
+        }
+    }
+
+    fn signed(&mut self) -> Parsed<Formula> {
+        for (sign, name) in [("-", "negate"), ("−", "negate"), ("not", "not")] {
+            if let Some(Notation::Before(strength)) = functions::find(name).map(|f| f.notation)
+                && self.take(sign)
+            {
+                return Ok(call(name, vec![self.formula(strength)?]));
+            }
+        }
+        let mut formula = self.atom()?;
+        loop {
+            if self.take(".T") {
+                formula = call(".T", vec![formula]);
+            } else if self.take("[") {
+                let mut arguments = vec![formula, self.place()?];
+                if self.take(",") {
+                    arguments.push(self.place()?);
+                }
+                self.expect("]")?;
+                formula = call("[]", arguments);
+            } else if let Formula::Name(name) = &formula
+                && self.take(".")
+            {
+                formula = Formula::Name(format!("{name}.{}", self.word()).into());
+            } else {
+                return Ok(formula);
+            }
+            self.deeper()?;
+        }
+    }
+
+    /// An index, or a range `from:to` with either end left out.
+    fn place(&mut self) -> Parsed<Formula> {
+        let open = || Formula::Word(String::new());
+        let from = if self.rest().starts_with(':') { open() } else { self.formula(0)? };
+        if !self.take(":") {
+            return Ok(from);
+        }
+        let to = if self.rest().starts_with([',', ']']) { open() } else { self.formula(0)? };
+        Ok(call(":", vec![from, to]))
+    }
+
+    fn atom(&mut self) -> Parsed<Formula> {
+        let rest = self.rest();
+        match rest.chars().next() {
+            Some('(') => {
+                self.at += 1;
+                let inner = self.formula(0)?;
+                self.expect(")").map(|()| inner)
+            }
+            Some(quote @ ('"' | '\'')) => {
+                let unclosed = || self.error(format!("this word needs a closing {quote}"));
+                let (word, _) = rest[1..].split_once(quote).ok_or_else(unclosed)?;
+                self.at += word.len() + 2;
+                Ok(Formula::Word(word.to_owned()))
+            }
+            Some('0'..='9' | '.') => self.number(),
+            Some(first) if is_name_character(first) => self.name_or_call(),
+            _ => Err(self.error("expected a name, a number or `(` here".to_owned())),
+        }
+    }
+
+    fn number(&mut self) -> Parsed<Formula> {
+        let rest = self.rest();
+        let length = rest.find(|next: char| !next.is_ascii_digit() && !".eE+-".contains(next));
+        let longest = (1..=length.unwrap_or(rest.len()))
+            .rev()
+            .find_map(|end| Some((end, rest[..end].parse::<f64>().ok()?)));
+        match longest {
+            Some((end, number)) if number.is_finite() => {
+                self.at += end;
+                Ok(Formula::Number(number))
+            }
+            _ => Err(self.error("expected a finite number here".to_owned())),
+        }
+    }
+
+    fn name_or_call(&mut self) -> Parsed<Formula> {
+        let offset = self.at;
+        let name = self.word();
+        if !self.take("(") {
+            return Ok(Formula::Name(name.into()));
+        }
+        let callable = || functions::all().filter(|function| function.notation == Notation::Call);
+        let Some(function) = callable().find(|function| function.name == name) else {
+            let advice = advice(name, callable().map(|function| function.name));
+            return Err(SyntaxError { offset, message: format!("no function {name}: {advice}") });
+        };
+        let arguments = self.arguments()?;
+        if !function.takes(arguments.len()) {
+            let message = format!("write {name}({})", function.parameters.join(", "));
+            return Err(SyntaxError { offset, message });
+        }
+        Ok(Formula::Call(function, arguments))
+    }
+
+    /// The arguments after an opening bracket, and the closing one.
+    fn arguments(&mut self) -> Parsed<Vec<Formula>> {
+        let mut arguments = Vec::new();
+        while !self.take(")") {
+            if !arguments.is_empty() && !self.take(",") {
+                return Err(self.error("expected `,` or `)` here".to_owned()));
+            }
+            arguments.push(self.formula(0)?);
+        }
+        Ok(arguments)
+    }
+}
+
+fn call(name: &str, arguments: Vec<Formula>) -> Formula {
+    Formula::Call(functions::find(name).expect("every sign is in the function table"), arguments)
+}

@@ -1,0 +1,244 @@
+//! From definitions to rules: compound operations get their parts, and all are put in order.
+
+use std::collections::HashMap;
+use std::sync::{Arc, LazyLock};
+
+use super::functions::{self, Kind};
+use super::{Error, Formula, Name, Value};
+
+/// The most values that a sheet may name, parts included.
+pub const MAX_VALUES: usize = 2000;
+
+/// A named value as its author gives it.
+#[derive(Clone, Debug)]
+pub struct Definition {
+    pub name: Name,
+    pub source: Source,
+    /// Pinning an input may change its shape and labels. Pinning anything else may not.
+    pub is_input: bool,
+    pub rows: Labelling,
+    pub columns: Labelling,
+}
+
+#[derive(Clone, Debug)]
+pub enum Source {
+    Given(Value),
+    Formula(Formula),
+}
+
+/// Where the labels of rows or columns come from.
+#[derive(Clone, Debug, Default)]
+pub enum Labelling {
+    /// From the operands.
+    #[default]
+    Inherited,
+    /// These words. With another count of places, or none, places go by their index.
+    Words(Vec<String>),
+    /// The row labels of this formula's value.
+    Like(Formula),
+    /// Each cell of this formula's value between two texts: `3 back`.
+    Numbers { before: String, formula: Formula, after: String },
+}
+
+impl Definition {
+    pub fn new(name: impl Into<Name>, source: Source) -> Self {
+        let (rows, columns) = Default::default();
+        Self { name: name.into(), source, is_input: false, rows, columns }
+    }
+}
+
+/// How one value is evaluated.
+#[derive(Debug)]
+pub(super) struct Rule {
+    pub definition: Definition,
+    /// The formula that workings follow: shorthand is spelled out, and parts go by their names.
+    pub worked: Option<Formula>,
+    /// For a compound operation, the call of its kernel.
+    pub kernel: Option<Formula>,
+    /// The kernel's parts. Once one of them is pinned, `worked` gives the value.
+    pub parts: Vec<Name>,
+    /// Every value that must be evaluated first.
+    pub needs: Vec<Name>,
+    /// Whether this stands in for the formula that the sheet began with.
+    pub is_replacement: bool,
+}
+
+/// The rules for a definition: its parts, if it has any, and then its own.
+pub(super) fn compile(definition: Definition) -> Result<Vec<Rule>, Error> {
+    let mut compiler = Compiler { owner: definition.name.clone(), rules: Vec::new(), size: 0 };
+    compiler.define(definition)?;
+    Ok(compiler.rules)
+}
+
+/// A formula with its shorthand spelled out, for one that is evaluated without being named.
+pub(super) fn spelled_out(formula: &Formula) -> Result<Formula, Error> {
+    Compiler { owner: "".into(), rules: Vec::new(), size: 0 }.expand(formula)
+}
+
+struct Compiler {
+    owner: Name,
+    rules: Vec<Rule>,
+    size: usize,
+}
+
+impl Compiler {
+    fn define(&mut self, definition: Definition) -> Result<(), Error> {
+        let (mut worked, mut kernel, mut parts) = (None, None, Vec::new());
+        if let Source::Formula(formula) = &definition.source {
+            let mut formula = self.expand(formula)?;
+            if let Formula::Call(function, arguments) = formula.clone()
+                && let Kind::Compound { parts: templates, whole, .. } = function.kind
+            {
+                let arguments = self.name_totals(arguments)?;
+                let part_name = |part: &str| Name::from(format!("{}.{part}", definition.name));
+                let fill = |template: &str| {
+                    parsed(template).substitute(&|name| {
+                        let place = function.parameters.iter().position(|&p| p == name);
+                        Some(place.map_or(Formula::Name(part_name(name)), |i| arguments[i].clone()))
+                    })
+                };
+                for (part, template) in templates {
+                    parts.push(part_name(part));
+                    self.define(Definition::new(part_name(part), Source::Formula(fill(template))))?;
+                }
+                formula = self.expand(&fill(whole))?;
+                kernel = Some(Formula::Call(function, arguments));
+            }
+            worked = Some(self.simplify(formula)?);
+        }
+        let labelled_by =
+            [&definition.rows, &definition.columns].map(|labelling| match labelling {
+                Labelling::Like(formula) | Labelling::Numbers { formula, .. } => Some(formula),
+                _ => None,
+            });
+        let formulas = [worked.as_ref(), kernel.as_ref()].into_iter().chain(labelled_by).flatten();
+        let needs = formulas.flat_map(Formula::names).collect();
+        self.rules.push(Rule { definition, worked, kernel, parts, needs, is_replacement: false });
+        Ok(())
+    }
+
+    fn expand(&mut self, formula: &Formula) -> Result<Formula, Error> {
+        // Shorthand may repeat its argument, so nested shorthand could double without end.
+        self.size += 1;
+        if self.size > 10_000 {
+            return Err(
+                Error::new("the formula is too large; name a part of it").in_value(&self.owner)
+            );
+        }
+        let Formula::Call(function, arguments) = formula else { return Ok(formula.clone()) };
+        if let Kind::Compound { kernel: None, whole, .. } = function.kind {
+            let argument = |name: &str| function.parameters.iter().position(|&p| p == name);
+            return self.expand(
+                &parsed(whole).substitute(&|name| Some(arguments[argument(name)?].clone())),
+            );
+        }
+        let arguments = arguments.iter().map(|argument| self.expand(argument));
+        Ok(Formula::Call(function, arguments.collect::<Result<_, _>>()?))
+    }
+
+    /// Keeps workings small: a compound operation inside a formula becomes a part with a name,
+    /// and so does a total inside another total.
+    fn simplify(&mut self, formula: Formula) -> Result<Formula, Error> {
+        let Formula::Call(function, arguments) = formula else { return Ok(formula) };
+        let arguments = match function.kind {
+            Kind::Compound { .. } => {
+                return self.part(function.name, Formula::Call(function, arguments));
+            }
+            Kind::Total(..) => self.name_totals(arguments)?,
+            _ => arguments.into_iter().map(|a| self.simplify(a)).collect::<Result<_, _>>()?,
+        };
+        Ok(Formula::Call(function, arguments))
+    }
+
+    fn name_totals(&mut self, arguments: Vec<Formula>) -> Result<Vec<Formula>, Error> {
+        let named = |argument| match self.simplify(argument)? {
+            argument if has_total(&argument) => self.part("inner", argument),
+            argument => Ok(argument),
+        };
+        arguments.into_iter().map(named).collect()
+    }
+
+    fn part(&mut self, word: &str, formula: Formula) -> Result<Formula, Error> {
+        // The parts inside this one take their names first.
+        let formula = match formula {
+            Formula::Call(function, arguments)
+                if matches!(function.kind, Kind::Compound { .. }) =>
+            {
+                Formula::Call(function, self.name_totals(arguments)?)
+            }
+            formula => formula,
+        };
+        let numbered = (2..).map(|number| format!("{}.{word}{number}", self.owner));
+        let mut names = std::iter::once(format!("{}.{word}", self.owner)).chain(numbered);
+        let is_free = |name: &String| self.rules.iter().all(|rule| *rule.definition.name != **name);
+        let name = Name::from(names.find(is_free).unwrap_or_default());
+        self.define(Definition::new(name.clone(), Source::Formula(formula)))?;
+        Ok(Formula::Name(name))
+    }
+}
+
+fn has_total(formula: &Formula) -> bool {
+    match formula {
+        Formula::Call(function, arguments) => match function.kind {
+            Kind::Total(..) => true,
+            Kind::Fact(_) => false,
+            _ => arguments.iter().any(has_total),
+        },
+        _ => false,
+    }
+}
+
+/// A formula from the function tables.
+fn parsed(template: &str) -> &'static Formula {
+    static TEMPLATES: LazyLock<HashMap<&str, Formula>> = LazyLock::new(|| {
+        let texts = functions::all().flat_map(|function| match function.kind {
+            Kind::Compound { parts, whole, .. } => {
+                parts.iter().map(|part| part.1).chain([whole]).collect()
+            }
+            _ => Vec::new(),
+        });
+        texts.map(|text| (text, text.parse().expect("the tables hold valid formulas"))).collect()
+    });
+    &TEMPLATES[template]
+}
+
+/// The rules in an order that puts each after what it needs, and is otherwise theirs.
+pub(super) fn in_order(rules: &[Arc<Rule>]) -> Result<Vec<Arc<Rule>>, Error> {
+    if rules.len() > MAX_VALUES {
+        return Err(Error::new(format!("a sheet may name {MAX_VALUES} values, parts included")));
+    }
+    let name = |index: usize| &rules[index].definition.name;
+    let index: HashMap<&str, usize> = (0..rules.len()).map(|i| (&**name(i), i)).collect();
+    let mut is_placed = vec![false; rules.len()];
+    let mut ordered = Vec::with_capacity(rules.len());
+    for root in 0..rules.len() {
+        // Each rule on the path waits for the next; the number is how many needs it has had met.
+        let mut path = vec![(root, 0)];
+        while let Some((current, met)) = path.pop() {
+            let Some(need) = rules[current].needs.get(met) else {
+                if !std::mem::replace(&mut is_placed[current], true) {
+                    ordered.push(rules[current].clone());
+                }
+                continue;
+            };
+            path.push((current, met + 1));
+            let Some(&next) = index.get(&**need) else {
+                let known = (0..rules.len()).map(|i| &**name(i));
+                return Err(Error::unknown(need, known).in_value(name(current)));
+            };
+            if is_placed[next] {
+                continue;
+            }
+            if let Some(start) = path.iter().position(|&(waiting, _)| waiting == next) {
+                let circle: Vec<&str> = path[start..].iter().map(|&(i, _)| &**name(i)).collect();
+                let message = format!("a cycle: {} needs {need}", circle.join(" needs "));
+                return Err(Error {
+                    mention: Some(need.clone()),
+                    ..Error::new(message).in_value(name(current))
+                });
+            }
+            path.push((next, 0));
+        }
+    }
+    Ok(ordered)
+}

@@ -1,0 +1,150 @@
+//! What a sheet holds: labelled matrices and words, and the addresses of cells.
+
+use std::fmt;
+use std::sync::Arc;
+
+use ndarray::{ArcArray2, Array2, ArrayView2};
+
+use crate::figure;
+use crate::input::{Given, Table};
+
+/// The name of a value, such as `Wq`, or of a part of one, such as `P.exp`.
+pub type Name = Arc<str>;
+
+/// A word for each row, or for each column. Without them, places go by their index.
+pub type Labels = Option<Arc<[String]>>;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value {
+    Matrix(Matrix),
+    /// A setting such as `halves`, or a whole sentence.
+    Word(String),
+}
+
+impl Value {
+    pub fn matrix(&self) -> Option<&Matrix> {
+        match self {
+            Self::Matrix(matrix) => Some(matrix),
+            Self::Word(_) => None,
+        }
+    }
+}
+
+/// Never empty. A number is 1×1, and a masked cell is −∞. Clones share their cells.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Matrix {
+    pub cells: ArcArray2<f64>,
+    pub row_labels: Labels,
+    pub column_labels: Labels,
+    /// Something that a reader should know about where the numbers came from.
+    pub note: Option<Arc<str>>,
+}
+
+impl Matrix {
+    pub fn new(cells: Array2<f64>) -> Self {
+        Self { cells: cells.into_shared(), row_labels: None, column_labels: None, note: None }
+    }
+
+    pub fn scalar(number: f64) -> Self {
+        Self::new(Array2::from_elem((1, 1), number))
+    }
+
+    pub fn labelled(self, row_labels: Labels, column_labels: Labels) -> Self {
+        Self { row_labels, column_labels, ..self }
+    }
+
+    /// Other cells of the same shape under the same labels.
+    pub fn with_cells(&self, cells: Array2<f64>) -> Self {
+        Self::new(cells).labelled(self.row_labels.clone(), self.column_labels.clone())
+    }
+
+    pub fn transposed(&self) -> Self {
+        Self { cells: self.cells.clone().reversed_axes(), ..self.clone() }
+            .labelled(self.column_labels.clone(), self.row_labels.clone())
+    }
+
+    pub fn view(&self) -> ArrayView2<'_, f64> {
+        self.cells.view()
+    }
+
+    pub fn rows(&self) -> usize {
+        self.cells.nrows()
+    }
+
+    pub fn columns(&self) -> usize {
+        self.cells.ncols()
+    }
+
+    pub fn is_scalar(&self) -> bool {
+        self.cells.len() == 1
+    }
+
+    /// `4×3`
+    pub fn shape(&self) -> String {
+        format!("{}×{}", self.rows(), self.columns())
+    }
+
+    pub fn row_label(&self, row: usize) -> String {
+        label(&self.row_labels, row)
+    }
+
+    pub fn column_label(&self, column: usize) -> String {
+        label(&self.column_labels, column)
+    }
+
+    /// The decimals to show when `digits` are asked for: none for a matrix of whole numbers.
+    pub fn decimals(&self, digits: usize) -> usize {
+        if self.cells.iter().all(|&cell| figure::is_whole(cell)) { 0 } else { digits }
+    }
+
+    pub fn to_rows(&self) -> Vec<Vec<f64>> {
+        self.cells.rows().into_iter().map(|row| row.to_vec()).collect()
+    }
+}
+
+fn label(labels: &Labels, index: usize) -> String {
+    let word = labels.as_ref().and_then(|labels| labels.get(index));
+    word.cloned().unwrap_or_else(|| index.to_string())
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Cell {
+    pub name: Name,
+    pub row: usize,
+    pub column: usize,
+}
+
+impl Cell {
+    pub fn new(name: impl Into<Name>, row: usize, column: usize) -> Self {
+        Self { name: name.into(), row, column }
+    }
+}
+
+impl fmt::Display for Cell {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}[{},{}]", self.name, self.row, self.column)
+    }
+}
+
+impl From<Given> for Value {
+    fn from(given: Given) -> Self {
+        match given {
+            Given::Word(word) => Self::Word(word),
+            Given::Table(Table { values, words }) => {
+                Self::Matrix(Matrix::new(values).labelled(words.map(Into::into), None))
+            }
+        }
+    }
+}
+
+impl From<&Value> for Given {
+    fn from(value: &Value) -> Self {
+        match value {
+            Value::Word(word) => Self::Word(word.clone()),
+            Value::Matrix(matrix) => Self::Table(Table {
+                values: matrix.cells.to_owned(),
+                words: matrix.row_labels.as_deref().map(<[String]>::to_vec),
+            }),
+        }
+    }
+}

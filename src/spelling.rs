@@ -1,0 +1,79 @@
+//! Names as people type them, and people's text as it may safely be shown.
+
+/// The one of `known` that `typed` means: itself, or the only one that differs just by case.
+pub fn resolve<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let lower = typed.to_lowercase();
+    let alike: Vec<&str> = known.into_iter().filter(|name| name.to_lowercase() == lower).collect();
+    match alike[..] {
+        [only] => Some(only),
+        _ => alike.into_iter().find(|name| *name == typed),
+    }
+}
+
+/// The end of a message about an unknown name: the near miss if there is one, else the choices.
+pub fn advice<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let known: Vec<&str> = known.into_iter().collect();
+    let typed: String = typed.to_lowercase().chars().take(40).collect();
+    let distance = |name: &str| strsim::osa_distance(&typed, &name.to_lowercase());
+    let allowed = typed.chars().count().div_ceil(3).min(typed.chars().count().saturating_sub(1));
+    let nearest = known.iter().map(|name| distance(name)).min().filter(|&least| least <= allowed);
+    match nearest {
+        Some(least) => {
+            let mut meant: Vec<&str> =
+                known.into_iter().filter(|name| distance(name) == least).collect();
+            // A doubled or swapped letter is likelier than a missing one.
+            meant.sort_by_key(|name| !typed.starts_with(&name.to_lowercase()));
+            meant.truncate(4);
+            format!("did you mean {}?", meant.join(" or "))
+        }
+        None if known.len() > 40 => format!("expected one of {}, …", known[..40].join(", ")),
+        None => format!("expected one of {}", known.join(", ")),
+    }
+}
+
+/// `text` on one line, with each character that would command a terminal replaced by its picture.
+pub fn printable(text: &str) -> String {
+    let picture = |character: char| match character {
+        '\0'..='\x1f' => char::from_u32(0x2400 + character as u32).unwrap_or('\u{fffd}'),
+        '\x7f' => '␡',
+        // These reorder or break the line that they are on.
+        '\u{80}'..='\u{9f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => '\u{fffd}',
+        _ => character,
+    };
+    text.chars().map(picture).collect()
+}
+
+/// [`printable`] for text whose line breaks are meant.
+pub fn printable_lines(text: &str) -> String {
+    text.split('\n').map(printable).collect::<Vec<_>>().join("\n")
+}
+
+/// `1 row`, `3 rows`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const KNOWN: [&str; 5] = ["V", "v", "Wq", "Wk", "scale"];
+
+    #[test]
+    fn case_matters_only_where_it_tells_names_apart() {
+        let resolved = ["v", "V", "wq", "SCALE", "w"].map(|typed| resolve(typed, KNOWN));
+        assert_eq!(resolved, [Some("v"), Some("V"), Some("Wq"), Some("scale"), None]);
+    }
+
+    #[test]
+    fn advice_names_a_near_miss_or_lists_the_choices() {
+        assert_eq!(advice("sacle", KNOWN), "did you mean scale?");
+        assert_eq!(advice("Wqq", KNOWN), "did you mean Wq?");
+        assert_eq!(advice("zebra", KNOWN), "expected one of V, v, Wq, Wk, scale");
+    }
+
+    #[test]
+    fn control_characters_become_pictures() {
+        assert_eq!(printable("a\x1b[2J\u{9b}\n猫"), "a␛[2J\u{fffd}␊猫");
+    }
+}
