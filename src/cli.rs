@@ -1,18 +1,50 @@
 //! The command line: arguments here, one file for each command below.
 
+mod explain;
+mod lint;
+mod list;
+mod options;
+mod show;
+
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+use crate::spelling::printable_lines;
+
+const EXAMPLES: &str = "\
+Examples:
+  byhand                                   the course menu, where you left off
+  byhand learn xl                          the main lesson
+  byhand learn xl --text \"my own words\"    the same, on your sentence
+  byhand quiz xl --seed 7                  check yourself
+  byhand explain xl 'B[0,1]'               one cell's arithmetic
+  byhand show xl --set X=mine.csv          every step, on your numbers
+  byhand present xl                        project it in class
+  byhand export xl --format html --output homework.html
+  byhand model inspect \"To be, or not to be\"";
+
 #[derive(Parser)]
-#[command(name = "byhand", version, about)]
+#[command(name = "byhand", version, about, after_help = EXAMPLES, max_term_width = 100)]
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
+    #[command(flatten)]
+    screen: options::ScreenOptions,
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    /// List the built-in lessons
+    List(list::Arguments),
+    /// Print every step and matrix of a lesson
+    Show(show::Arguments),
+    /// Print one cell's working
+    Explain(explain::Arguments),
+    /// Check a lesson file: names, shapes, claims and layout
+    Lint(lint::Arguments),
+}
 
 /// Runs the `byhand` program on the process's arguments.
 ///
@@ -21,15 +53,34 @@ enum Command {}
 pub fn run() -> ExitCode {
     match dispatch(Arguments::parse()) {
         Ok(status) => status,
+        // Whoever closed the pipe, as `head` does, has all that they wanted.
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {error:#}");
+            _ = writeln!(io::stderr(), "error: {}", printable_lines(&format!("{error:#}")));
             ExitCode::from(2)
         }
     }
 }
 
-fn dispatch(arguments: Arguments) -> anyhow::Result<ExitCode> {
-    match arguments.command {
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let mut causes = error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>());
+    causes.any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+}
+
+fn dispatch(Arguments { command, screen }: Arguments) -> anyhow::Result<ExitCode> {
+    match command {
         None => Ok(ExitCode::SUCCESS),
+        Some(Command::List(arguments)) => list::run(&arguments),
+        Some(Command::Show(arguments)) => show::run(&arguments, &screen),
+        Some(Command::Explain(arguments)) => explain::run(&arguments, &screen),
+        Some(Command::Lint(arguments)) => lint::run(&arguments),
     }
+}
+
+/// Lets `write` fill standard output, and reports success once all of it is written.
+fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::Result<ExitCode> {
+    let mut out = io::BufWriter::new(io::stdout().lock());
+    write(&mut out)?;
+    out.flush()?;
+    Ok(ExitCode::SUCCESS)
 }

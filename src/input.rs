@@ -19,7 +19,7 @@ mod given;
 mod npy;
 mod tree;
 
-pub use error::{Error, Result};
+pub use error::{Error, Result, quoted};
 pub use given::Given;
 pub use table::Table;
 

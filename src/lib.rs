@@ -6,7 +6,14 @@
 pub mod compute;
 
 mod cli;
+mod export;
+mod figure;
 mod input;
+mod lesson;
+mod lint;
 mod random;
+mod sheet;
+mod spelling;
+mod view;
 
 pub use cli::run;

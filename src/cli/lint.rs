@@ -1,0 +1,28 @@
+//! `byhand lint`
+
+use std::process::ExitCode;
+
+use super::options::LessonOptions;
+use crate::lesson::Problems;
+use crate::lint::lint;
+use crate::spelling::{counted, printable};
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  byhand lint my-lesson.toml")]
+pub struct Arguments {
+    /// A lesson file, or a built-in lesson's name
+    lesson: String,
+    #[command(flatten)]
+    options: LessonOptions,
+}
+
+pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
+    let exercise = arguments.options.open(&arguments.lesson)?;
+    let problems = lint(&exercise);
+    if !problems.is_empty() {
+        return Err(Problems(problems).into());
+    }
+    let (path, steps) =
+        (printable(&exercise.lesson.source.path), counted(exercise.step_indices.len(), "step"));
+    super::print(|out| writeln!(out, "{path}: no problems in {steps}"))
+}

@@ -1,0 +1,123 @@
+//! The options that several commands share.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail};
+use clap::{Args, ValueEnum};
+
+use crate::figure::MAX_DIGITS;
+use crate::input;
+use crate::lesson::{Exercise, Lesson, Setup, course};
+use crate::view::{Colours, Palette, Theme};
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    #[value(alias = "md")]
+    Markdown,
+    Json,
+}
+
+/// What every command that takes a lesson also takes.
+#[derive(Args, Clone, Default)]
+#[command(next_help_heading = "Your own numbers")]
+pub struct LessonOptions {
+    /// Pin a value: a number, a word, rows such as '1,0;0,1', or a file
+    #[arg(long, value_name = "NAME=VALUE")]
+    pub set: Vec<String>,
+    /// Pin several values from a JSON or TOML file
+    #[arg(long, value_name = "FILE")]
+    pub inputs: Option<PathBuf>,
+    /// Your own sentence, of 1 to 64 words
+    #[arg(long, value_name = "WORDS", allow_hyphen_values = true)]
+    pub text: Option<String>,
+    /// Fresh numbers that are still easy by hand
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// The decimals shown and asked for
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(..=MAX_DIGITS as i64))]
+    pub digits: Option<u8>,
+    /// Only these stages, such as B,D
+    #[arg(long, value_name = "STAGES", value_delimiter = ',')]
+    pub stages: Vec<String>,
+}
+
+impl LessonOptions {
+    /// Opens the lesson called `lesson`, on the numbers that these options ask for.
+    pub fn open(&self, lesson: &str) -> Result<Exercise> {
+        let lesson = Arc::new(course::open(lesson)?);
+        Ok(Exercise::new(lesson.clone(), &self.setup(&lesson)?)?)
+    }
+
+    /// Reads the files and the values that the options name.
+    pub fn setup(&self, lesson: &Lesson) -> Result<Setup> {
+        let from_file = self.inputs.as_deref().map(input::named::read).transpose()?;
+        let mut values: Vec<_> =
+            from_file.into_iter().flatten().map(|(name, given)| (name, given.into())).collect();
+        for setting in &self.set {
+            let Some((name, text)) = setting.split_once('=') else {
+                bail!("--set {}: write NAME=VALUE, such as --set scale=1", input::quoted(setting));
+            };
+            let name = lesson.sheet.resolve(name.trim())?;
+            let value = lesson.read_value(&name, text).with_context(|| format!("--set {name}"))?;
+            values.push((name.to_string(), value));
+        }
+        let (seed, text, stages) = (self.seed, self.text.clone(), self.stages.clone());
+        Ok(Setup { seed, text, values, digits: self.digits.map(usize::from), stages })
+    }
+}
+
+/// How things look. Every command accepts these.
+#[derive(Args, Clone, Default)]
+#[command(next_help_heading = "Your terminal")]
+pub struct ScreenOptions {
+    /// The colour theme, which is remembered
+    #[arg(long, global = true)]
+    pub theme: Option<Palette>,
+    /// How many colours the terminal has [default: as TERM and NO_COLOR say]
+    #[arg(long, global = true, alias = "colors")]
+    pub colours: Option<Colours>,
+    /// Use only ASCII characters, for fonts without box drawing
+    #[arg(long, global = true)]
+    pub ascii: bool,
+    /// Leave the mouse to the terminal, so that text can be selected
+    #[arg(long, global = true)]
+    pub no_mouse: bool,
+}
+
+impl ScreenOptions {
+    pub fn theme(&self) -> Theme {
+        let variable = |name| std::env::var(name).unwrap_or_default();
+        let colours = self.colours.unwrap_or_else(|| {
+            colours_of(&variable("TERM"), &variable("COLORTERM"), &variable("NO_COLOR"))
+        });
+        Theme { palette: self.theme.unwrap_or_default(), colours, is_ascii: self.ascii }
+    }
+}
+
+fn colours_of(term: &str, colorterm: &str, no_color: &str) -> Colours {
+    const MODERN: [&str; 7] = ["256", "direct", "kitty", "alacritty", "foot", "wezterm", "ghostty"];
+    if !no_color.is_empty() || term == "dumb" || term.starts_with("vt") || term.ends_with("-mono") {
+        Colours::None
+    } else if term.is_empty() || !colorterm.is_empty() || MODERN.iter().any(|m| term.contains(m)) {
+        // Windows sets no TERM, and its consoles have 256 colours.
+        Colours::Indexed
+    } else {
+        Colours::Basic
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_environment_decides_the_colours() {
+        assert_eq!(colours_of("xterm-256color", "", ""), Colours::Indexed);
+        assert_eq!(colours_of("xterm-256color", "truecolor", "1"), Colours::None);
+        assert_eq!(colours_of("linux", "", ""), Colours::Basic);
+        assert_eq!(colours_of("vt100", "", ""), Colours::None);
+    }
+}

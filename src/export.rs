@@ -1,0 +1,5 @@
+//! Lessons as documents and data.
+
+pub mod json;
+pub mod markdown;
+pub mod text;

@@ -1,0 +1,66 @@
+//! Lessons for programs: full precision, a matrix as a list of rows, a masked cell as `null`.
+
+use serde_json::{Map, Value as Json, json};
+
+use crate::lesson::course::Listing;
+use crate::lesson::{Exercise, Role};
+use crate::sheet::{Cell, Name, Value};
+
+pub fn list(listings: &[Listing]) -> Json {
+    let listing = |listing: &Listing| {
+        let Listing { id, title, summary, minutes, after, is_main, .. } = listing;
+        json!({"id": id, "title": title, "summary": summary, "minutes": minutes, "after": after, "main": is_main})
+    };
+    listings.iter().map(listing).collect()
+}
+
+pub fn show(exercise: &Exercise) -> Json {
+    let (lesson, sheet) = (&exercise.lesson, &exercise.sheet);
+    let panels = exercise.steps().flat_map(|step| &step.panels);
+    let shown: Vec<Name> =
+        panels.flat_map(|panel| panel.selectable(sheet)).map(|o| o.name).collect();
+    let is_declared = |name: &str| {
+        let owner = name.split('.').next().and_then(|owner| lesson.about(owner));
+        exercise.is_whole() && owner.is_some_and(|about| about.role != Role::Extra)
+    };
+    let (mut matrices, mut words, mut labels) = (Map::new(), Map::new(), Map::new());
+    for entry in
+        sheet.entries().filter(|entry| is_declared(entry.name()) || shown.contains(entry.name()))
+    {
+        let name = entry.name().to_string();
+        match &entry.value {
+            Ok(Value::Word(word)) => _ = words.insert(name, json!(word)),
+            Ok(Value::Matrix(matrix)) => {
+                let (rows, columns) =
+                    (matrix.row_labels.as_deref(), matrix.column_labels.as_deref());
+                if rows.is_some() || columns.is_some() {
+                    labels.insert(name.clone(), json!({"rows": rows, "columns": columns}));
+                }
+                matrices.insert(name, json!(matrix.to_rows()));
+            }
+            Err(_) => {}
+        }
+    }
+    let steps = exercise.steps().map(|step| {
+        let [title, text, notice] = [&step.title, &step.text, &step.notice].map(|p| exercise.wording(p).text());
+        let notes: Vec<String> = step.misfit(sheet).into_iter().chain(exercise.notes(step)).collect();
+        let fill: Vec<&str> = step.fill.iter().map(|name| &**name).collect();
+        json!({"stage": step.stage, "title": title, "fill": fill, "text": text, "notice": notice, "notes": notes})
+    });
+    let steps: Json = steps.collect();
+    json!({"lesson": lesson.id, "matrices": matrices, "words": words, "labels": labels, "steps": steps})
+}
+
+pub fn explain(exercise: &Exercise, cell: &Cell) -> Json {
+    let sheet = &exercise.sheet;
+    let operands = sheet.work(cell).map(|work| work.operands()).unwrap_or_default();
+    let operand = |cell: &Cell| json!({"cell": cell.to_string(), "value": sheet.number(cell)});
+    json!({
+        "lesson": exercise.lesson.id,
+        "cell": cell.to_string(),
+        "value": sheet.number(cell),
+        "formula": sheet.entry(&cell.name).and_then(|entry| entry.formula()).map(ToString::to_string),
+        "working": super::text::working(exercise, cell).iter().map(|line| line.trim()).collect::<Vec<_>>(),
+        "operands": operands.iter().map(operand).collect::<Json>(),
+    })
+}

@@ -1,0 +1,106 @@
+//! Lessons as Markdown, with matrices as tables and workings as code.
+
+use std::collections::HashSet;
+use std::io::{self, Write};
+
+use super::text;
+use crate::lesson::course::Listing;
+use crate::lesson::{Exercise, Paragraph, Tone, Wording};
+use crate::sheet::{Cell, Name};
+use crate::spelling::printable;
+
+pub fn list(out: &mut dyn Write, listings: &[Listing]) -> io::Result<()> {
+    let heading = ["lesson", "title", "length and order", "about"].map(str::to_owned).to_vec();
+    let rows =
+        listings.iter().map(|l| [l.id, &l.title, &l.terms(), &l.summary].map(escaped).to_vec());
+    write!(out, "{}", table(std::iter::once(heading).chain(rows).collect(), "---"))
+}
+
+pub fn show(out: &mut dyn Write, exercise: &Exercise) -> io::Result<()> {
+    let mut block = |text: String| {
+        if text.is_empty() { Ok(()) } else { writeln!(out, "{}\n", text.trim_end()) }
+    };
+    block(format!("# {}", escaped(&exercise.lesson.title)))?;
+    let mut printed = HashSet::new();
+    for (place, step) in exercise.steps().enumerate() {
+        block(format!("## {}", escaped(&text::heading(exercise, place, step))))?;
+        if let Some(misfit) = step.misfit(&exercise.sheet) {
+            block(escaped(&misfit))?;
+            continue;
+        }
+        block(prose(&exercise.wording(&step.text)))?;
+        for rows in exercise.table(step).split(Vec::is_empty) {
+            let cell = |wording: &Wording| prose(wording).replace("\n\n", " ");
+            block(table(rows.iter().map(|row| row.iter().map(cell).collect()).collect(), "---"))?;
+        }
+        block(code(&text::formulas(exercise, step)))?;
+        for name in step.numbers(&exercise.sheet) {
+            if printed.insert(name.clone()) || step.fill.contains(&name) {
+                block(value(exercise, &name))?;
+            }
+        }
+        for cell in step.chosen_cells(&exercise.sheet) {
+            block(code(&text::working(exercise, &cell)))?;
+        }
+        block(prose(&text::closing(exercise, step)))?;
+    }
+    text::left_over(exercise, &printed).try_for_each(|name| block(value(exercise, name)))
+}
+
+pub fn explain(out: &mut dyn Write, exercise: &Exercise, cell: &Cell) -> io::Result<()> {
+    writeln!(out, "{}", code(&text::working(exercise, cell)))?;
+    let mut facts = text::neighbours(exercise, cell).into_iter();
+    facts.try_for_each(|(heading, fact)| writeln!(out, "- **{heading}**: {}", escaped(&fact)))
+}
+
+fn escaped(text: &str) -> String {
+    let mut safe = String::new();
+    for character in printable(text).chars() {
+        match character {
+            '<' => safe.push_str("&lt;"),
+            '>' => safe.push_str("&gt;"),
+            '&' => safe.push_str("&amp;"),
+            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '#' | '~' | '$' => {
+                safe.extend(['\\', character])
+            }
+            _ => safe.push(character),
+        }
+    }
+    safe
+}
+
+fn prose(wording: &Wording) -> String {
+    let paragraph = |paragraph: &Paragraph| {
+        let runs = paragraph.runs.iter().map(|run| match run.tone {
+            Tone::Code if !run.text.contains(['`', '|']) => format!("`{}`", run.text),
+            Tone::Strong => format!("**{}**", escaped(&run.text)),
+            _ => escaped(&run.text),
+        });
+        format!("{}{}", if paragraph.is_item { "- " } else { "" }, runs.collect::<String>())
+    };
+    wording.paragraphs.iter().map(paragraph).collect::<Vec<_>>().join("\n\n")
+}
+
+/// No line begins with a backtick, so none can close the fence.
+fn code(lines: &[String]) -> String {
+    let lines: String = lines.iter().map(|line| printable(line) + "\n").collect();
+    if lines.is_empty() { lines } else { format!("```text\n{lines}```\n") }
+}
+
+fn table(rows: Vec<Vec<String>>, alignment: &str) -> String {
+    let Some(heading) = rows.first() else { return String::new() };
+    let line = |cells: &Vec<String>| format!("| {} |\n", cells.join(" | "));
+    let rule =
+        format!("|---|{}\n", format!("{alignment}|").repeat(heading.len().saturating_sub(1)));
+    line(heading) + &rule + &rows[1..].iter().map(line).collect::<String>()
+}
+
+fn value(exercise: &Exercise, name: &Name) -> String {
+    text::setting(exercise, name).map(|setting| escaped(&setting)).unwrap_or_else(|| {
+        let rows = text::figures(exercise, name);
+        table(
+            rows.iter().map(|row| row.iter().map(|cell| escaped(cell)).collect()).collect(),
+            "--:",
+        )
+    })
+}

@@ -1,0 +1,233 @@
+//! A lesson: a sheet, the steps that present it, and questions about it.
+
+mod build;
+pub mod course;
+mod exercise;
+mod file;
+mod panel;
+mod problem;
+mod prose;
+mod remarks;
+mod reveal;
+mod seed;
+
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+
+pub use exercise::{Exercise, Setup};
+pub use file::Colour;
+pub use panel::{Operand, Panel};
+pub use problem::{Problem, Problems, SourceFile};
+pub use prose::{Paragraph, Prose, Run, Tone, Wording};
+pub use reveal::Reveal;
+
+use crate::sheet::{Cell, Formula, Name, Sheet, Value};
+
+#[derive(Debug)]
+pub struct Lesson {
+    /// The built-in name, or the file's name without its folder and ending.
+    pub id: String,
+    pub title: String,
+    pub summary: String,
+    /// The decimals to show, unless `--digits` says otherwise.
+    pub digits: usize,
+    /// The sheet on the lesson's own numbers.
+    pub sheet: Sheet,
+    /// What is known about each value that the file declares, in the file's order.
+    pub values: Vec<About>,
+    pub steps: Vec<Step>,
+    /// The values that the number keys switch off and on.
+    pub switches: Vec<Name>,
+    pub questions: Vec<Question>,
+    pub slips: Vec<LessonSlip>,
+    /// What fresh numbers must satisfy to make a good problem.
+    seeded: Option<Formula>,
+    colours: HashMap<Name, Colour>,
+    pub source: SourceFile,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Input,
+    /// Must evaluate, whatever the inputs.
+    Result,
+    /// Belongs to a side demonstration, which is left out if it fails.
+    Extra,
+}
+
+#[derive(Debug)]
+pub struct About {
+    pub name: Name,
+    pub role: Role,
+    pub meaning: String,
+    /// The paper's symbol.
+    pub symbol: Option<String>,
+    pub is_learned: bool,
+    /// What the rows and the columns count, such as `words` and `width`.
+    pub shape: Option<[String; 2]>,
+    /// The numbers that a seed draws from. Empty for a value that a seed leaves alone.
+    draw: Vec<f64>,
+    /// Where the value's formula, or else its name, stands in the file.
+    pub span: Range<usize>,
+}
+
+#[derive(Debug)]
+pub struct Step {
+    pub stage: String,
+    pub title: Prose,
+    /// The matrices that fill in cell by cell, in order.
+    pub fill: Vec<Name>,
+    /// The cells worth working, as typed: `B[0,1]`, `q[0,-1]`.
+    cells: Vec<String>,
+    pub panels: Vec<Panel>,
+    /// A table of words, with its headings in the first row.
+    pub table: Vec<Vec<Prose>>,
+    /// The question that the step answers.
+    pub text: Prose,
+    /// What to notice, once the cells are filled in or the challenge is met.
+    pub notice: Prose,
+    pub script: Script,
+    pub challenge: Option<Challenge>,
+    pub span: Range<usize>,
+}
+
+/// The lecturer's notes for a step.
+#[derive(Debug)]
+pub struct Script {
+    pub say: Prose,
+    pub ask: Prose,
+    pub expect: Prose,
+}
+
+#[derive(Debug)]
+pub struct Challenge {
+    pub goal: Formula,
+    /// The only values that may be changed.
+    pub change: Vec<Name>,
+    /// Values that meet the goal on the lesson's own numbers.
+    pub solution: Vec<(Name, Value)>,
+}
+
+/// A concept question. It holds for any numbers.
+#[derive(Debug)]
+pub struct Question {
+    pub stage: String,
+    pub ask: Prose,
+    pub right: Choice,
+    pub wrong: Vec<Choice>,
+}
+
+#[derive(Debug)]
+pub struct Choice {
+    pub answer: Prose,
+    pub why: Prose,
+}
+
+/// A mistake of this lesson's own: other formulas for some of its values.
+#[derive(Debug)]
+pub struct LessonSlip {
+    pub id: String,
+    /// These two may be left out for an id that is built in or came earlier in the file.
+    pub mistake: Option<String>,
+    pub remedy: Option<String>,
+    pub formulas: Vec<(Name, Formula)>,
+    pub span: Range<usize>,
+}
+
+impl Lesson {
+    pub fn about(&self, name: &str) -> Option<&About> {
+        self.values.iter().find(|about| &*about.name == name)
+    }
+
+    /// A value's colour, which its parts share.
+    pub fn colour(&self, name: &str) -> Option<Colour> {
+        self.colours.get(name.split('.').next()?).copied()
+    }
+
+    /// The stages in order, each once.
+    pub fn stages(&self) -> Vec<&str> {
+        let mut stages: Vec<&str> = self.steps.iter().map(|step| step.stage.as_str()).collect();
+        stages.dedup();
+        stages
+    }
+
+    /// The step that works a value out, or else the first that shows it.
+    pub fn step_of(&self, name: &str) -> Option<usize> {
+        let is_among = |names: &[Name]| names.iter().any(|other| &**other == name);
+        let fills = self.steps.iter().position(|step| is_among(&step.fill));
+        fills.or_else(|| self.steps.iter().position(|step| is_among(&step.names())))
+    }
+}
+
+impl Step {
+    /// Every value that the step shows, each once.
+    pub fn names(&self) -> Vec<Name> {
+        distinct(self.panels.iter().flat_map(Panel::operands))
+    }
+
+    /// The values that it shows as numbers, and not only as pictures.
+    pub fn numbers(&self, sheet: &Sheet) -> Vec<Name> {
+        distinct(self.panels.iter().flat_map(|panel| panel.selectable(sheet)))
+    }
+
+    /// The cells worth working. A matrix that has none of those named offers its first cell.
+    pub fn chosen_cells(&self, sheet: &Sheet) -> Vec<Cell> {
+        let named: Vec<Cell> = self.cells.iter().filter_map(|cell| sheet.cell(cell).ok()).collect();
+        let mut chosen = Vec::new();
+        for name in self.fill.iter().filter(|name| sheet.matrix(name).is_ok()) {
+            let first = chosen.len();
+            for cell in named.iter().filter(|cell| cell.name == *name) {
+                if !chosen.contains(cell) {
+                    chosen.push(cell.clone());
+                }
+            }
+            if chosen.len() == first {
+                chosen.push(Cell::new(name.clone(), 0, 0));
+            }
+        }
+        chosen
+    }
+
+    /// Why the step cannot be shown on these numbers, if it cannot.
+    pub fn misfit(&self, sheet: &Sheet) -> Option<String> {
+        let error = self.names().iter().find_map(|name| sheet.value(name).err())?;
+        Some(format!("This demonstration does not fit your numbers, so it is left out ({error})."))
+    }
+
+    /// Every piece of prose in the step.
+    pub fn prose(&self) -> impl Iterator<Item = &Prose> {
+        let Script { say, ask, expect } = &self.script;
+        [&self.title, &self.text, &self.notice, say, ask, expect]
+            .into_iter()
+            .chain(self.table.iter().flatten())
+    }
+}
+
+fn distinct(operands: impl Iterator<Item = Operand>) -> Vec<Name> {
+    let mut seen = HashSet::new();
+    operands.map(|operand| operand.name).filter(|name| seen.insert(name.clone())).collect()
+}
+
+/// How a sheet stands toward a challenge.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Standing {
+    Open,
+    Met,
+    /// This value was changed, and is not one of those that may be.
+    Bent(Name),
+}
+
+impl Challenge {
+    /// How `sheet` stands, for a student who began with `start`.
+    pub fn standing(&self, sheet: &Sheet, start: &Sheet) -> Standing {
+        let bent = sheet.entries().find(|entry| {
+            !self.change.contains(entry.name())
+                && start.entry(entry.name()).is_some_and(|first| first.pin != entry.pin)
+        });
+        match bent {
+            Some(entry) => Standing::Bent(entry.name().clone()),
+            None if sheet.holds(&self.goal) == Ok(true) => Standing::Met,
+            None => Standing::Open,
+        }
+    }
+}

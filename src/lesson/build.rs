@@ -1,0 +1,182 @@
+//! From a lesson file to a lesson, with each fault traced to its place in the file.
+
+mod steps;
+mod values;
+
+use std::fmt::Display;
+use std::ops::Range;
+
+use super::file::{FORMAT, File, Text, Version};
+use super::{Lesson, Problem, Problems, Prose, SourceFile};
+use crate::figure::MAX_DIGITS;
+use crate::sheet::{self, Formula, Name, Sheet, SyntaxError};
+use crate::spelling::advice;
+
+/// The largest lesson file, in bytes.
+pub const LESSON_BYTES: usize = 4 << 20;
+
+/// No more faults than this are listed.
+const MOST_PROBLEMS: usize = 50;
+
+/// The file's keys, once its version is known to be ours.
+pub(super) fn read(source: &SourceFile) -> Result<File, Problem> {
+    let located = |error: toml::de::Error| {
+        source.problem(error.span().map_or(0, |span| span.start), plain_words(error.message()))
+    };
+    let document = toml::de::DeTable::parse(&source.text).map_err(located)?;
+    let deserializer = || toml::de::Deserializer::from(document.clone());
+    let version: Version = serde::Deserialize::deserialize(deserializer()).map_err(located)?;
+    match version.format {
+        None => Err(source.problem(0, format!("a lesson file begins with `format = {FORMAT}`"))),
+        Some(format) if *format.get_ref() != FORMAT => {
+            let found = format.get_ref();
+            let remedy =
+                if *found > FORMAT { "it needs a newer byhand" } else { "there is none such" };
+            let message = format!(
+                "this lesson is in format {found}, but this byhand reads format {FORMAT}: {remedy}"
+            );
+            Err(source.problem(format.span().start, message))
+        }
+        Some(_) => serde::Deserialize::deserialize(deserializer()).map_err(located),
+    }
+}
+
+/// serde's message in an author's terms, with the key that was meant.
+fn plain_words(message: &str) -> String {
+    let quoted: Vec<&str> = message.split('`').skip(1).step_by(2).collect();
+    match quoted.split_first() {
+        Some((key, known)) if message.starts_with("unknown field") => {
+            format!("unknown key {key}: {}", advice(key, known.iter().copied()))
+        }
+        Some((key, _)) if message.starts_with("missing field") => {
+            format!("this table needs the key {key}")
+        }
+        _ => message.replace("a sequence", "a list in [brackets]"),
+    }
+}
+
+impl Lesson {
+    pub fn parse(id: &str, source: SourceFile) -> Result<Self, Problems> {
+        let file = read(&source).map_err(|problem| Problems(vec![problem]))?;
+        let mut builder =
+            Builder { source: &source, problems: Vec::new(), sheet: Sheet::default() };
+        let values = builder.values(&file);
+        builder.stop_on_problems()?;
+
+        if file.steps.is_empty() {
+            builder.report(0, "a lesson needs at least one [[steps]] table");
+        }
+        if let Some(digits) = file.digits.as_ref().filter(|digits| *digits.get_ref() > MAX_DIGITS) {
+            builder.report(digits.span().start, format!("digits may be 0 to {MAX_DIGITS}"));
+        }
+        let lesson = Self {
+            id: id.to_owned(),
+            title: file.title.clone(),
+            summary: file.summary.clone(),
+            digits: file.digits.as_ref().map_or(2, |digits| *digits.get_ref()),
+            steps: builder.steps(&file.steps),
+            switches: builder.names(&file.switches),
+            questions: file
+                .questions
+                .iter()
+                .map(|entry| builder.question(entry, &file.steps))
+                .collect(),
+            slips: file.slips.iter().map(|entry| builder.slip(entry)).collect(),
+            seeded: file.seeded.as_ref().and_then(|wish| builder.formula_over_sheet(wish)),
+            colours: values::colours(&file, &values, &builder.sheet),
+            values,
+            sheet: builder.sheet.clone(),
+            source: source.clone(),
+        };
+        if let Err(error) = lesson.check(&lesson.sheet) {
+            builder.problems.push(lesson.problem(&error));
+        }
+        builder.stop_on_problems().map(|()| lesson)
+    }
+
+    /// A sheet's error, at the place in the file where its value is defined.
+    pub fn problem(&self, error: &sheet::Error) -> Problem {
+        values::located(&self.source, &self.values, error)
+    }
+
+    /// A fault at `offset` within a piece of prose.
+    pub fn problem_in(&self, prose: &Prose, offset: usize, message: impl Display) -> Problem {
+        let raw = self.source.text.get(prose.span.clone()).unwrap_or_default();
+        let text = raw.parse::<toml::Value>().ok();
+        let text = text.as_ref().and_then(toml::Value::as_str).unwrap_or_default();
+        self.source.problem(self.source.place(&prose.span, text, offset), message)
+    }
+}
+
+/// Gathers faults as it goes, so that an author sees them all at once.
+struct Builder<'a> {
+    source: &'a SourceFile,
+    problems: Vec<Problem>,
+    sheet: Sheet,
+}
+
+impl Builder<'_> {
+    fn report(&mut self, offset: usize, message: impl Display) {
+        if self.problems.len() < MOST_PROBLEMS {
+            self.problems.push(self.source.problem(offset, message));
+        }
+    }
+
+    fn stop_on_problems(&mut self) -> Result<(), Problems> {
+        self.problems.sort_by_key(|problem| (problem.line, problem.column));
+        self.problems.dedup();
+        if self.problems.is_empty() { Ok(()) } else { Err(Problems(self.problems.clone())) }
+    }
+
+    /// What was read from `text`, or nothing once its fault is reported.
+    fn parsed<T>(&mut self, text: &Text, parsed: Result<T, SyntaxError>) -> Option<T> {
+        let place = |offset| self.source.place(&text.span(), text.get_ref(), offset);
+        parsed
+            .map_err(|error| (place(error.offset), error))
+            .map_err(|(at, e)| self.report(at, e))
+            .ok()
+    }
+
+    fn formula(&mut self, text: &Text) -> Option<Formula> {
+        self.parsed(text, text.get_ref().parse())
+    }
+
+    fn formula_over_sheet(&mut self, text: &Text) -> Option<Formula> {
+        self.formula(text).inspect(|formula| self.require(&formula.names(), &text.span()))
+    }
+
+    /// Reports each of `names` that the sheet lacks, where `span` mentions it.
+    fn require(&mut self, names: &[Name], span: &Range<usize>) {
+        for name in names.iter().filter(|name| self.sheet.entry(name).is_none()) {
+            if let (Err(error), true) =
+                (self.sheet.value(name), self.problems.len() < MOST_PROBLEMS)
+            {
+                self.problems.push(self.source.problem_at(span, name, error));
+            }
+        }
+    }
+
+    fn name(&mut self, text: &Text) -> Name {
+        let name = Name::from(text.get_ref().as_str());
+        self.require(std::slice::from_ref(&name), &text.span());
+        name
+    }
+
+    fn names(&mut self, texts: &[Text]) -> Vec<Name> {
+        texts.iter().map(|text| self.name(text)).collect()
+    }
+
+    fn prose<'t>(&mut self, text: impl Into<Option<&'t Text>>) -> Prose {
+        let Some(text) = text.into() else { return Prose::default() };
+        let prose =
+            self.parsed(text, Prose::parse(text.get_ref(), text.span())).unwrap_or_default();
+        for (formula, offset) in prose.formulas() {
+            let names = formula.names();
+            if names.iter().any(|name| self.sheet.entry(name).is_none()) {
+                let start = self.source.place(&text.span(), text.get_ref(), offset);
+                self.require(&names, &(start..text.span().end));
+            }
+        }
+        prose
+    }
+}

@@ -1,0 +1,110 @@
+//! The built-in lessons, and opening a lesson by its name or its path.
+
+use std::path::Path;
+
+use super::build::{self, LESSON_BYTES};
+use super::{Lesson, Problems, SourceFile};
+use crate::{input, spelling};
+
+macro_rules! embedded {
+    ($($id:literal,)*) => {
+        &[$(($id, include_str!(concat!("../../lessons/", $id, ".toml")))),*]
+    };
+}
+
+/// In the order of the menu.
+const FILES: &[(&str, &str)] = embedded!["xl",];
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("no lesson or file is named {name}: {advice}")]
+    Unknown { name: String, advice: String },
+    #[error(transparent)]
+    Unreadable(#[from] input::Error),
+    #[error(transparent)]
+    Faulty(#[from] Problems),
+}
+
+/// What the menu says about a lesson.
+#[derive(Clone, Debug)]
+pub struct Listing {
+    pub id: &'static str,
+    pub title: String,
+    pub summary: String,
+    pub minutes: u32,
+    /// The lessons that it builds on.
+    pub after: Vec<String>,
+    pub is_main: bool,
+    /// Its place on the short route, from 1.
+    pub route: Option<u32>,
+}
+
+impl Listing {
+    /// `20 min, after attention`
+    pub fn terms(&self) -> String {
+        let main = self.is_main.then(|| "the main lesson".to_owned());
+        let after = (!self.after.is_empty()).then(|| format!("after {}", self.after.join(" and ")));
+        [main, Some(format!("{} min", self.minutes)), after]
+            .into_iter()
+            .flatten()
+            .collect::<Vec<_>>()
+            .join(", ")
+    }
+}
+
+pub fn ids() -> impl Iterator<Item = &'static str> {
+    FILES.iter().map(|&(id, _)| id)
+}
+
+/// Reads only what comes before each file's first table, so that the menu opens at once.
+pub fn listings() -> Vec<Listing> {
+    let listing = |&(id, text): &(&'static str, &str)| {
+        let head = text.split("\n[").next().unwrap_or_default();
+        let file = build::read(&source(id, head)).expect("the built-in lessons are linted");
+        let (title, summary, after) = (file.title, file.summary, file.after);
+        Listing {
+            id,
+            title,
+            summary,
+            minutes: file.minutes,
+            after,
+            is_main: file.main,
+            route: file.route,
+        }
+    };
+    FILES.iter().map(listing).collect()
+}
+
+/// The lesson that the modes open when none is named.
+pub fn main_id() -> &'static str {
+    listings().iter().find(|listing| listing.is_main).map_or(FILES[0].0, |listing| listing.id)
+}
+
+fn source(id: &str, text: &str) -> SourceFile {
+    // A checkout on Windows may have changed the line ends.
+    SourceFile { path: format!("lessons/{id}.toml"), text: text.replace("\r\n", "\n") }
+}
+
+/// The built-in lesson that `typed` means, if it means one.
+pub fn built_in(typed: &str) -> Option<&'static str> {
+    spelling::resolve(&typed.replace('_', "-"), ids())
+}
+
+/// Opens a built-in lesson, or else a file.
+pub fn open(typed: &str) -> Result<Lesson, Error> {
+    if let Some(&(id, text)) = FILES.iter().find(|&&(id, _)| Some(id) == built_in(typed)) {
+        return Ok(Lesson::parse(id, source(id, text))?);
+    }
+    let path = Path::new(typed);
+    if !path.exists() && !typed.contains(['/', '\\', '.']) {
+        let advice = if path.with_extension("toml").exists() {
+            format!("did you mean {typed}.toml?")
+        } else {
+            spelling::advice(typed, ids())
+        };
+        return Err(Error::Unknown { name: typed.to_owned(), advice });
+    }
+    let text = input::text::read(path, LESSON_BYTES)?;
+    let id = path.file_stem().map_or(typed.into(), |stem| stem.to_string_lossy());
+    Ok(Lesson::parse(&id, SourceFile { path: typed.to_owned(), text })?)
+}

@@ -1,0 +1,214 @@
+//! A lesson on particular numbers, and the checks that those numbers must pass.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::{Lesson, Prose, Role, Step, Wording};
+use crate::input::{self, Given};
+use crate::sheet::functions::MAX_WORDS;
+use crate::sheet::{Cell, Error, Matrix, Name, Pin, Sheet, Users, Value};
+use crate::spelling::{self, counted};
+
+/// The input that `--text` replaces.
+const TEXT: &str = "text";
+
+/// What the command line asks of a lesson. It applies in the order seed, text, values.
+#[derive(Clone, Debug, Default)]
+pub struct Setup {
+    pub seed: Option<u64>,
+    pub text: Option<String>,
+    /// By their names as typed. A later one replaces an earlier one.
+    pub values: Vec<(String, Value)>,
+    pub digits: Option<usize>,
+    /// As typed. Empty for all of them.
+    pub stages: Vec<String>,
+}
+
+/// A lesson on particular numbers. Every result evaluates.
+#[derive(Clone, Debug)]
+pub struct Exercise {
+    pub lesson: Arc<Lesson>,
+    pub sheet: Sheet,
+    pub digits: usize,
+    /// The chosen steps, as indices into the lesson's. Never empty.
+    pub step_indices: Vec<usize>,
+    pub seed: Option<u64>,
+}
+
+impl Exercise {
+    pub fn new(lesson: Arc<Lesson>, setup: &Setup) -> Result<Self, Error> {
+        let known = lesson.stages();
+        let stage = |typed: &String| {
+            spelling::resolve(typed.trim(), known.iter().copied()).ok_or_else(|| {
+                let advice = spelling::advice(typed, known.iter().copied());
+                Error::new(format!("no stage is named {typed}: {advice}"))
+            })
+        };
+        let stages: Vec<&str> = setup.stages.iter().map(stage).collect::<Result<_, _>>()?;
+        let is_chosen =
+            |&index: &usize| stages.is_empty() || stages.contains(&&*lesson.steps[index].stage);
+        let mut exercise = Self {
+            sheet: setup.seed.map_or_else(|| lesson.sheet.clone(), |seed| lesson.seeded(seed)),
+            digits: setup.digits.unwrap_or(lesson.digits),
+            step_indices: (0..lesson.steps.len()).filter(is_chosen).collect(),
+            seed: setup.seed,
+            lesson: lesson.clone(),
+        };
+        if let Some(text) = &setup.text {
+            exercise.sheet = exercise.sheet_with_text(text)?;
+        }
+        exercise.with_values(&setup.values)
+    }
+
+    pub fn steps(&self) -> impl Iterator<Item = &Step> {
+        self.step_indices.iter().map(|&index| &self.lesson.steps[index])
+    }
+
+    /// The chosen stages in order, each once.
+    pub fn stages(&self) -> Vec<&str> {
+        let mut stages: Vec<&str> = self.steps().map(|step| step.stage.as_str()).collect();
+        stages.dedup();
+        stages
+    }
+
+    pub fn wording(&self, prose: &Prose) -> Wording {
+        prose.wording(&self.sheet, self.digits)
+    }
+
+    pub fn table(&self, step: &Step) -> Vec<Vec<Wording>> {
+        step.table.iter().map(|row| row.iter().map(|cell| self.wording(cell)).collect()).collect()
+    }
+
+    /// Whether no stage was left out.
+    pub fn is_whole(&self) -> bool {
+        self.step_indices.len() == self.lesson.steps.len()
+    }
+
+    /// The cells that use `cell`, leaving out side demonstrations that show no numbers.
+    pub fn users(&self, cell: &Cell) -> Users {
+        let steps = self.lesson.steps.iter();
+        let shown: Vec<Name> = steps.flat_map(|step| step.numbers(&self.sheet)).collect();
+        let results = self.lesson.values.iter().filter(|about| about.role != Role::Extra);
+        let wanted = self.sheet.sources(shown.iter().chain(results.map(|about| &about.name)));
+        self.sheet.users(cell, |name| wanted.contains(name))
+    }
+
+    /// The sentence that `--text` replaces, if the lesson has one.
+    pub fn text(&self) -> Option<&str> {
+        match self.sheet.value(TEXT) {
+            Ok(Value::Word(text)) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// The same exercise on `sheet`, if its inputs fit each other and its results evaluate.
+    pub fn with_sheet(&self, sheet: Sheet) -> Result<Self, Error> {
+        self.lesson.check(&sheet)?;
+        Ok(Self { sheet, ..self.clone() })
+    }
+
+    pub fn with_text(&self, text: &str) -> Result<Self, Error> {
+        self.with_sheet(self.sheet_with_text(text)?)
+    }
+
+    /// Numbers that were pinned for the old words would hide the new ones, so they go.
+    fn sheet_with_text(&self, text: &str) -> Result<Sheet, Error> {
+        if self.text().is_none() {
+            return Err(Error::new("this lesson has no input named text, so it takes no words"));
+        }
+        let words = text.split_whitespace().collect::<Vec<_>>().join(" ");
+        let pinned = self.sheet.entries().filter(|entry| entry.is_pinned());
+        let stale = pinned.filter(|entry| self.sheet.sources([entry.name()]).contains(TEXT));
+        let mut pins: HashMap<Name, Pin> = stale
+            .map(|entry| (entry.name().clone(), Pin { is_off: entry.pin.is_off, ..Pin::default() }))
+            .collect();
+        pins.insert(TEXT.into(), Pin { whole: Some(Value::Word(words)), ..Pin::default() });
+        Ok(self.sheet.with_pins(pins))
+    }
+
+    /// Pins whole values, by their names as typed. A lone 0 may stand for a matrix of zeros.
+    pub fn with_values(&self, values: &[(String, Value)]) -> Result<Self, Error> {
+        let resolved =
+            |(typed, value): &(String, Value)| Ok((self.sheet.resolve(typed)?, value.clone()));
+        let values: HashMap<Name, Value> =
+            values.iter().map(resolved).collect::<Result<_, Error>>()?;
+        let as_given = self.sheet.with_values(values.clone());
+        let zero = Value::Matrix(Matrix::scalar(0.0));
+        let is_zeros = |name: &Name| {
+            values[name] == zero && self.sheet.matrix(name).is_ok_and(|old| !old.is_scalar())
+        };
+        self.check_pins(&as_given).or_else(|error| {
+            let off = |name: &Name| (name.clone(), Pin { is_off: true, ..Pin::default() });
+            let switched: Vec<_> = values.keys().filter(|name| is_zeros(name)).map(off).collect();
+            if switched.is_empty() {
+                Err(error)
+            } else {
+                self.check_pins(&as_given.with_pins(switched))
+            }
+        })
+    }
+
+    /// Like `with_sheet`, but a pin that fails is an error even on a side demonstration.
+    fn check_pins(&self, sheet: &Sheet) -> Result<Self, Error> {
+        let exercise = self.with_sheet(sheet.clone())?;
+        let pinned = sheet.entries().filter(|entry| entry.pin.whole.is_some());
+        pinned.filter_map(|entry| entry.value.clone().err()).next().map_or(Ok(exercise), Err)
+    }
+
+    /// Every value that was pinned, as it now is. `--inputs` makes the same sheet of them.
+    pub fn pinned_values(&self) -> Vec<(Name, Value)> {
+        let pinned = self.sheet.entries().filter(|entry| entry.is_pinned());
+        pinned.filter_map(|entry| Some((entry.name().clone(), entry.value.clone().ok()?))).collect()
+    }
+}
+
+impl Lesson {
+    /// Reads what a person typed for the value `name`, in the light of what that value is.
+    pub fn read_value(&self, name: &str, typed: &str) -> input::Result<Value> {
+        match (self.sheet.value(name), input::number::parse(typed)) {
+            (Ok(Value::Word(_)), _) => Ok(Value::Word(typed.trim().to_owned())),
+            // Where one number is wanted, `0,5` is a half and not a row of two.
+            (Ok(Value::Matrix(own)), Ok(number)) if own.is_scalar() => {
+                Ok(Value::Matrix(Matrix::scalar(number)))
+            }
+            _ => Given::from_argument(typed).map(Value::from),
+        }
+    }
+
+    /// Whether the inputs fit the shapes declared for them, and every result evaluates.
+    pub(super) fn check(&self, sheet: &Sheet) -> Result<(), Error> {
+        if let Ok(Value::Word(text)) = sheet.value(TEXT) {
+            let count = text.split_whitespace().count();
+            if !(1..=MAX_WORDS).contains(&count) {
+                let message = format!("expected 1 to {MAX_WORDS} words, not {count}");
+                return Err(Error::new(message).in_value(&TEXT.into()));
+            }
+        }
+        // The first input to use a size, such as `width`, settles it for the others.
+        let mut sizes: HashMap<&str, (usize, &Name, String)> = HashMap::new();
+        for about in self.values.iter().filter(|about| about.role == Role::Input) {
+            let (Value::Matrix(matrix), Some(shape)) = (sheet.value(&about.name)?, &about.shape)
+            else {
+                continue;
+            };
+            let lengths = [(matrix.rows(), "row"), (matrix.columns(), "column")];
+            for (size, (found, noun)) in shape.iter().zip(lengths) {
+                let (expected, reason) = match size.parse() {
+                    Ok(fixed) => (fixed, String::new()),
+                    Err(_) => {
+                        let own = (found, &about.name, matrix.shape());
+                        let (length, name, shape) = sizes.entry(size).or_insert(own);
+                        (*length, format!(" ({size}) to match {name}, which is {shape}"))
+                    }
+                };
+                if found != expected {
+                    let (expected, found) = (counted(expected, noun), matrix.shape());
+                    let message = format!("expected {expected}{reason}, but it is {found}");
+                    return Err(Error::new(message).in_value(&about.name));
+                }
+            }
+        }
+        let mut results = self.values.iter().filter(|about| about.role == Role::Result);
+        results.try_for_each(|about| sheet.value(&about.name).map(drop))
+    }
+}

@@ -1,0 +1,150 @@
+//! The lesson file, key for key. `docs/writing-lessons.md` is its manual.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use toml::Spanned;
+
+/// The newest version of the format, and so far the only one.
+pub const FORMAT: i64 = 1;
+
+pub type Text = Spanned<String>;
+
+/// Read before all else, so that a newer file is refused as that, and not for its new keys.
+#[derive(Deserialize)]
+pub struct Version {
+    pub format: Option<Spanned<i64>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct File {
+    #[serde(rename = "format")]
+    _format: i64,
+    pub title: String,
+    #[serde(default)]
+    pub summary: String,
+    #[serde(default)]
+    pub minutes: u32,
+    #[serde(default)]
+    pub after: Vec<String>,
+    #[serde(default)]
+    pub main: bool,
+    pub route: Option<u32>,
+    pub digits: Option<Spanned<usize>>,
+    #[serde(default)]
+    pub switches: Vec<Text>,
+    pub seeded: Option<Text>,
+    #[serde(default)]
+    pub inputs: BTreeMap<Text, ValueEntry>,
+    #[serde(default)]
+    pub results: BTreeMap<Text, ValueEntry>,
+    #[serde(default)]
+    pub extras: BTreeMap<Text, ValueEntry>,
+    #[serde(default)]
+    pub steps: Vec<StepEntry>,
+    #[serde(default)]
+    pub questions: Vec<QuestionEntry>,
+    #[serde(default)]
+    pub slips: Vec<SlipEntry>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ValueEntry {
+    pub value: Option<Spanned<toml::Value>>,
+    pub formula: Option<Text>,
+    pub rows: Option<Spanned<toml::Value>>,
+    pub columns: Option<Spanned<toml::Value>>,
+    pub shape: Option<Text>,
+    #[serde(default)]
+    pub about: String,
+    pub symbol: Option<String>,
+    #[serde(default)]
+    pub learned: bool,
+    pub colour: Option<Colour>,
+    pub draw: Option<Spanned<Vec<f64>>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Colour {
+    Blue,
+    Orange,
+    Green,
+    Violet,
+    Gold,
+    Teal,
+    Pink,
+    Red,
+    #[serde(alias = "gray")]
+    Grey,
+}
+
+impl Colour {
+    /// The colours in an order that keeps neighbours far apart.
+    pub const WHEEL: [Self; 8] = [
+        Self::Blue,
+        Self::Orange,
+        Self::Green,
+        Self::Violet,
+        Self::Gold,
+        Self::Teal,
+        Self::Pink,
+        Self::Red,
+    ];
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct StepEntry {
+    pub stage: Text,
+    pub title: Text,
+    #[serde(default)]
+    pub fill: Vec<Text>,
+    #[serde(default)]
+    pub cells: Vec<Text>,
+    #[serde(default)]
+    pub show: Vec<Text>,
+    #[serde(default)]
+    pub table: Vec<Vec<Text>>,
+    pub text: Option<Text>,
+    pub notice: Option<Text>,
+    pub say: Option<Text>,
+    pub ask: Option<Text>,
+    pub expect: Option<Text>,
+    pub challenge: Option<ChallengeEntry>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ChallengeEntry {
+    pub goal: Text,
+    pub change: Vec<Text>,
+    pub solution: BTreeMap<Text, Spanned<toml::Value>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct QuestionEntry {
+    pub stage: Text,
+    pub ask: Text,
+    pub right: ChoiceEntry,
+    pub wrong: Spanned<Vec<ChoiceEntry>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ChoiceEntry {
+    pub answer: Text,
+    pub why: Text,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SlipEntry {
+    pub id: Text,
+    pub mistake: Option<String>,
+    pub remedy: Option<String>,
+    pub formulas: BTreeMap<Text, Text>,
+}

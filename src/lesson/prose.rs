@@ -1,0 +1,377 @@
+//! A lesson's words. Figures and claims in braces come from the sheet, so they stay true.
+//!
+//! `{P[0,1]}` is a figure and `{100 * P[0,1]:0}` one with its own decimals. `{if A}…{else}…{end}`
+//! chooses. `{claim A}…{end}` does too, and must hold on the lesson's own numbers.
+
+use std::ops::Range;
+
+use crate::figure;
+use crate::input::limits::NESTING;
+use crate::sheet::{Formula, Sheet, SyntaxError, Value};
+use crate::spelling::printable;
+
+#[derive(Clone, Debug, Default)]
+pub struct Prose {
+    parts: Vec<Part>,
+    /// Where it stands in the lesson file.
+    pub span: Range<usize>,
+}
+
+#[derive(Clone, Debug)]
+enum Part {
+    Words(String),
+    Figure {
+        formula: Formula,
+        digits: Option<usize>,
+        offset: usize,
+    },
+    Choice {
+        condition: Formula,
+        is_claim: bool,
+        then: Vec<Part>,
+        otherwise: Vec<Part>,
+        offset: usize,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tone {
+    Plain,
+    /// Between backticks: names and formulas.
+    Code,
+    /// Between double asterisks.
+    Strong,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Run {
+    pub text: String,
+    pub tone: Tone,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Paragraph {
+    pub runs: Vec<Run>,
+    /// Whether it is an item of a list.
+    pub is_item: bool,
+}
+
+/// Prose with its figures filled in. It holds no control characters.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Wording {
+    pub paragraphs: Vec<Paragraph>,
+}
+
+impl Paragraph {
+    pub fn plain(text: &str) -> Self {
+        Self { runs: vec![Run { text: printable(text), tone: Tone::Plain }], is_item: false }
+    }
+
+    pub fn text(&self) -> String {
+        self.runs.iter().map(|run| run.text.as_str()).collect()
+    }
+}
+
+impl Wording {
+    pub fn plain(text: &str) -> Self {
+        Self { paragraphs: text.lines().map(Paragraph::plain).collect() }
+    }
+
+    /// The words alone, on one line.
+    pub fn text(&self) -> String {
+        self.paragraphs.iter().map(Paragraph::text).collect::<Vec<_>>().join(" ")
+    }
+}
+
+// While prose is being filled in, control characters stand for its markup. Text from the sheet
+// has none, so a user's word can never be taken for markup.
+const CODE: char = '\u{1}';
+const STRONG: char = '\u{2}';
+const MISFIT: char = '\u{3}';
+const ITEM: char = '\u{4}';
+const PARAGRAPH: char = '\n';
+
+impl Prose {
+    pub fn parse(text: &str, span: Range<usize>) -> Result<Self, SyntaxError> {
+        let mut reader = Reader { text, at: 0, in_code: false };
+        match reader.parts(0)? {
+            (parts, None) => Ok(Self { parts, span }),
+            (_, Some((tag, offset))) => Err(SyntaxError {
+                offset,
+                message: format!("this {{{tag}}} has no {{if …}} before it"),
+            }),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.parts.is_empty()
+    }
+
+    /// Fills in the figures. A sentence with a figure that the sheet cannot give is left out.
+    pub fn wording(&self, sheet: &Sheet, digits: usize) -> Wording {
+        let mut marked = String::new();
+        fill(&self.parts, sheet, digits, &mut marked);
+        let mut paragraphs: Vec<Paragraph> = marked.split(PARAGRAPH).map(paragraph).collect();
+        paragraphs.retain(|paragraph| !paragraph.runs.is_empty());
+        if marked.contains(MISFIT) {
+            let note = "(A sentence that does not fit your numbers is left out.)";
+            paragraphs.push(Paragraph::plain(note));
+        }
+        Wording { paragraphs }
+    }
+
+    /// Every formula, in either branch, with its offset in the prose.
+    pub fn formulas(&self) -> Vec<(&Formula, usize)> {
+        let mut formulas = Vec::new();
+        let mut waiting: Vec<&Part> = self.parts.iter().rev().collect();
+        while let Some(part) = waiting.pop() {
+            match part {
+                Part::Words(_) => {}
+                Part::Figure { formula, offset, .. } => formulas.push((formula, *offset)),
+                Part::Choice { condition, then, otherwise, offset, .. } => {
+                    formulas.push((condition, *offset));
+                    waiting.extend(then.iter().chain(otherwise).rev());
+                }
+            }
+        }
+        formulas
+    }
+
+    /// The false claims and failing figures that a reader of `sheet` would come to, by offset.
+    pub fn faults(&self, sheet: &Sheet) -> Vec<(usize, String)> {
+        let mut faults = Vec::new();
+        let mut waiting: Vec<&Part> = self.parts.iter().rev().collect();
+        while let Some(part) = waiting.pop() {
+            match part {
+                Part::Words(_) => {}
+                Part::Figure { formula, offset, .. } => {
+                    faults.extend(sheet.evaluate(formula).err().map(|e| (*offset, e.to_string())));
+                }
+                Part::Choice { condition, is_claim, then, otherwise, offset } => match sheet
+                    .holds(condition)
+                {
+                    Ok(false) if *is_claim => {
+                        let message = format!("the numbers contradict the claim {condition}");
+                        faults.push((
+                            *offset,
+                            message + "; mend it, or write {if …} for a free choice",
+                        ));
+                    }
+                    Ok(holds) => waiting.extend(if holds { then } else { otherwise }.iter().rev()),
+                    Err(error) => faults.push((*offset, error.to_string())),
+                },
+            }
+        }
+        faults
+    }
+}
+
+struct Reader<'a> {
+    text: &'a str,
+    at: usize,
+    in_code: bool,
+}
+
+/// `else` or `end`, and its offset.
+type Stop<'a> = Option<(&'a str, usize)>;
+
+impl<'a> Reader<'a> {
+    fn parts(&mut self, depth: usize) -> Result<(Vec<Part>, Stop<'a>), SyntaxError> {
+        let mut parts = Vec::new();
+        loop {
+            parts.extend(Some(self.words()).filter(|words| !words.is_empty()).map(Part::Words));
+            let offset = self.at;
+            let error = |message: &str| SyntaxError { offset, message: message.to_owned() };
+            let Some(rest) = self.text[offset..].strip_prefix('{') else {
+                return Ok((parts, None));
+            };
+            let unclosed = || error("this { has no }; write {{ for a brace itself");
+            let (tag, _) = rest.split_once('}').ok_or_else(unclosed)?;
+            self.at += tag.len() + 2;
+            let formula = |skip: usize, text: &str| {
+                let shifted =
+                    |e: SyntaxError| SyntaxError { offset: offset + 1 + skip + e.offset, ..e };
+                text.parse::<Formula>().map_err(shifted)
+            };
+            match tag.split_once(char::is_whitespace).unwrap_or((tag, "")) {
+                (stop @ ("else" | "end"), "") => return Ok((parts, Some((stop, offset)))),
+                ("if" | "claim", _) if depth >= NESTING => {
+                    return Err(error("choices nest too deep"));
+                }
+                (keyword @ ("if" | "claim"), condition) => {
+                    let condition = formula(tag.len() - condition.len(), condition)?;
+                    let (then, mut stop) = self.parts(depth + 1)?;
+                    let mut otherwise = Vec::new();
+                    if let Some(("else", _)) = stop {
+                        (otherwise, stop) = self.parts(depth + 1)?;
+                    }
+                    if !matches!(stop, Some(("end", _))) {
+                        return Err(error("this choice needs its {end}"));
+                    }
+                    let is_claim = keyword == "claim";
+                    parts.push(Part::Choice { condition, is_claim, then, otherwise, offset });
+                }
+                _ => {
+                    let suffix = tag.rsplit_once(':').and_then(|(f, d)| Some((f, d.parse().ok()?)));
+                    let digits = suffix.map(|(_, digits)| figure::MAX_DIGITS.min(digits));
+                    let formula = formula(0, suffix.map_or(tag, |(formula, _)| formula))?;
+                    parts.push(Part::Figure { formula, digits, offset });
+                }
+            }
+        }
+    }
+
+    /// The words up to the next tag, with their markup turned into marks.
+    fn words(&mut self) -> String {
+        let mut words = String::new();
+        loop {
+            let (before, rest) = self.text.split_at(self.at);
+            let Some(next) = rest.chars().next() else { return words };
+            let line_is_blank_so_far = || {
+                let before = before.trim_end_matches([' ', '\t']);
+                before.is_empty() || before.ends_with('\n')
+            };
+            let (mark, length) = match next {
+                '{' | '}' if rest[1..].starts_with(next) => (next, 2),
+                '{' => return words,
+                '`' => {
+                    self.in_code = !self.in_code;
+                    (CODE, 1)
+                }
+                '*' if !self.in_code && rest.starts_with("**") => (STRONG, 2),
+                '-' if rest.starts_with("- ") && line_is_blank_so_far() => {
+                    words.push(PARAGRAPH);
+                    (ITEM, 2)
+                }
+                '\n' if !before.is_empty() && line_is_blank_so_far() => (PARAGRAPH, 1),
+                '\n' | '\t' => (' ', 1),
+                _ => (printable(&rest[..next.len_utf8()]).remove(0), next.len_utf8()),
+            };
+            words.push(mark);
+            self.at += length;
+        }
+    }
+}
+
+fn fill(parts: &[Part], sheet: &Sheet, digits: usize, marked: &mut String) {
+    for part in parts {
+        match part {
+            Part::Words(words) => marked.push_str(words),
+            Part::Figure { formula, digits: own, .. } => match sheet.evaluate(formula) {
+                Ok(value) => marked.push_str(&written(&value, own.unwrap_or(digits))),
+                Err(_) => marked.push(MISFIT),
+            },
+            Part::Choice { condition, then, otherwise, .. } => {
+                let branch = if sheet.holds(condition) == Ok(true) { then } else { otherwise };
+                fill(branch, sheet, digits, marked);
+            }
+        }
+    }
+}
+
+/// A value within a sentence. Long ones lose their middle.
+fn written(value: &Value, digits: usize) -> String {
+    const LONGEST_TEXT: usize = 48;
+    match value {
+        Value::Word(word) if word.chars().count() > LONGEST_TEXT => {
+            printable(&word.chars().take(LONGEST_TEXT - 1).chain(['…']).collect::<String>())
+        }
+        Value::Word(word) => printable(word),
+        Value::Matrix(matrix) => {
+            let (count, decimals) = (matrix.cells.len(), matrix.decimals(digits));
+            let figure = |place: usize| {
+                figure::fixed(
+                    matrix.cells[[place / matrix.columns(), place % matrix.columns()]],
+                    decimals,
+                )
+            };
+            match count {
+                0..=8 => (0..count).map(figure).collect::<Vec<_>>().join(", "),
+                _ => format!("{}, {}, {} … {}", figure(0), figure(1), figure(2), figure(count - 1)),
+            }
+        }
+    }
+}
+
+fn paragraph(marked: &str) -> Paragraph {
+    let mut paragraph = Paragraph { runs: Vec::new(), is_item: marked.starts_with(ITEM) };
+    let (mut in_code, mut is_strong) = (false, false);
+    let mut sentence = Vec::new();
+    for word in marked.trim_start_matches(ITEM).split(' ').filter(|word| !word.is_empty()) {
+        for character in std::iter::once(' ').chain(word.chars()) {
+            match character {
+                CODE => in_code = !in_code,
+                STRONG => is_strong = !is_strong,
+                _ if in_code => sentence.push((character, Tone::Code)),
+                _ => sentence.push((character, if is_strong { Tone::Strong } else { Tone::Plain })),
+            }
+        }
+        if word.trim_end_matches([STRONG, '"', ')']).ends_with(['.', '?', '!']) {
+            keep_if_whole(&mut sentence, &mut paragraph.runs);
+        }
+    }
+    keep_if_whole(&mut sentence, &mut paragraph.runs);
+    paragraph
+}
+
+fn keep_if_whole(sentence: &mut Vec<(char, Tone)>, runs: &mut Vec<Run>) {
+    let is_whole = sentence.iter().all(|&(character, _)| character != MISFIT);
+    for (character, tone) in sentence.drain(..).filter(|_| is_whole) {
+        match runs.last_mut() {
+            Some(run) if run.tone == tone => run.text.push(character),
+            None if character == ' ' => {}
+            _ => runs.push(Run { text: character.to_string(), tone }),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sheet::{Definition, Matrix, Source};
+
+    fn sheet() -> Sheet {
+        let given = |name, value| Definition::new(name, Source::Given(value));
+        let x = Value::Matrix(Matrix::new(ndarray::array![[0.125, 3.0]]));
+        Sheet::new([given("x", x), given("name", Value::Word("**`\x1b".to_owned()))]).unwrap()
+    }
+
+    fn wording(text: &str) -> Wording {
+        Prose::parse(text, 0..0).unwrap().wording(&sheet(), 2)
+    }
+
+    #[test]
+    fn figures_and_choices_come_from_the_sheet() {
+        let text =
+            "{x[0,0]}, {100 * x[0,0]:1}% and {x[0,1]}: {if x[0,0] > 1}big{else}small{end} {{x}}";
+        assert_eq!(wording(text).text(), "0.13, 12.5% and 3: small {x}");
+    }
+
+    #[test]
+    fn a_sentence_that_does_not_fit_is_left_out_with_a_note() {
+        assert_eq!(
+            wording("One. Then {x[5,5]} here. Two.").text(),
+            "One. Two. (A sentence that does not fit your numbers is left out.)"
+        );
+    }
+
+    #[test]
+    fn a_users_word_is_never_markup() {
+        assert_eq!(wording("see {name} now").paragraphs, [Paragraph::plain("see **`␛ now")]);
+    }
+
+    #[test]
+    fn blank_lines_and_dashes_start_paragraphs() {
+        let texts = wording("a\nb\n\nc\n- d\n  e\n- f").paragraphs;
+        let texts: Vec<_> = texts.iter().map(|p| (p.text(), p.is_item)).collect();
+        let expected = [("a b", false), ("c", false), ("d e", true), ("f", true)];
+        assert_eq!(texts, expected.map(|(text, is_item)| (text.to_owned(), is_item)));
+    }
+
+    #[test]
+    fn a_false_claim_is_hidden_and_reported() {
+        let prose = Prose::parse("So {claim x[0,0] > 1}big{end}", 0..0).unwrap();
+        assert_eq!(prose.wording(&sheet(), 2).text(), "So");
+        assert_eq!(prose.faults(&sheet())[0].0, 3);
+    }
+}

@@ -1,0 +1,97 @@
+//! What byhand says about values and cells of its own accord, in any lesson.
+
+use super::{Exercise, Role, Step};
+use crate::figure;
+use crate::sheet::{Cell, Entry, Matrix, Value};
+
+impl Exercise {
+    /// What a reader of a finished step should know about its numbers.
+    pub fn notes(&self, step: &Step) -> Vec<String> {
+        let names = if step.fill.is_empty() { step.names() } else { step.fill.clone() };
+        let entries = || names.iter().filter_map(|name| self.sheet.entry(name));
+        let mut notes: Vec<String> = entries()
+            .filter_map(|entry| Some(entry.matrix()?.note.as_deref()?.to_owned()))
+            .collect();
+        notes.dedup();
+        let is_weights = |entry: &&Entry| {
+            !entry.is_pinned() && entry.formula().is_some_and(|f| f.call_of("softmax").is_some())
+        };
+        notes.extend(
+            entries().filter(is_weights).find_map(|entry| self.rounding_note(entry.matrix()?)),
+        );
+        notes
+    }
+
+    fn rounding_note(&self, weights: &Matrix) -> Option<String> {
+        weights.cells.rows().into_iter().enumerate().find_map(|(row, cells)| {
+            let shown: f64 = cells.iter().map(|&cell| figure::round(cell, self.digits)).sum();
+            let is_off = (shown - 1.0).abs() > 1e-12 && (cells.sum() - 1.0).abs() < 1e-12;
+            let which = if weights.rows() == 1 {
+                "The weights show".to_owned()
+            } else {
+                format!("Row {row} shows")
+            };
+            let sum = figure::fixed(shown, self.digits);
+            is_off.then(|| format!("({which} a sum of {sum} only because each is rounded.)"))
+        })
+    }
+
+    /// A cell's value as its matrix shows it.
+    pub fn figure(&self, cell: &Cell) -> Option<String> {
+        let decimals = self.sheet.matrix(&cell.name).ok()?.decimals(self.digits);
+        Some(figure::fixed(self.sheet.number(cell)?, decimals))
+    }
+
+    /// Where a cell that has no working comes from.
+    pub fn origin(&self, cell: &Cell) -> &'static str {
+        let Some(entry) = self.sheet.entry(&cell.name) else { return "unknown" };
+        let is_learned = self.lesson.about(&cell.name).is_some_and(|about| about.is_learned);
+        match entry.formula() {
+            _ if entry.pin.is_off => "switched off",
+            Some(_) => "set by you",
+            None if is_learned => "an input, which a model learns",
+            None => "an input",
+        }
+    }
+
+    /// The answer to "what is this?", as headings and their facts.
+    pub fn facts(&self, name: &str) -> Vec<(&'static str, String)> {
+        let Some(entry) = self.sheet.entry(name) else { return Vec::new() };
+        let about = self.lesson.about(name);
+        let meaning = match (about, name.rsplit_once('.')) {
+            (Some(about), _) => about.meaning.clone(),
+            (None, Some((whole, _))) => format!("A part of the working of {whole}."),
+            (None, None) => String::new(),
+        };
+        let shape = match (&entry.value, about.and_then(|about| about.shape.as_ref())) {
+            (Ok(Value::Matrix(matrix)), Some([rows, columns])) if !matrix.is_scalar() => {
+                format!("{} ({rows} × {columns})", matrix.shape())
+            }
+            (Ok(Value::Matrix(matrix)), _) => matrix.shape(),
+            _ => String::new(),
+        };
+        let origin = match (entry.formula(), about) {
+            (Some(formula), _) => format!("computed: {name} = {formula}"),
+            (None, Some(about)) if about.is_learned => {
+                "learned: random at first, then trained".to_owned()
+            }
+            (None, _) => "given, and not learned".to_owned(),
+        };
+        let is_main =
+            |user: &str| self.lesson.about(user).is_some_and(|about| about.role != Role::Extra);
+        let users: Vec<&str> = (self.sheet.entries())
+            .filter(|user| user.formula().is_some_and(|f| f.names().contains(entry.name())))
+            .map(|user| &**user.name())
+            .filter(|user| is_main(user))
+            .collect();
+        let symbol = about.and_then(|about| about.symbol.clone()).unwrap_or_default();
+        let facts = [
+            ("meaning", meaning),
+            ("shape", shape),
+            ("origin", origin),
+            ("in the paper", symbol),
+            ("used by", users.join(", ")),
+        ];
+        facts.into_iter().filter(|(_, fact)| !fact.is_empty()).collect()
+    }
+}

@@ -1,0 +1,63 @@
+//! Fresh numbers for a lesson, as easy by hand as its own.
+//!
+//! Answer keys get printed, so nothing here may change what a seed gives.
+
+use ndarray::{Array2, Axis};
+
+use super::Lesson;
+use crate::random::Random;
+use crate::sheet::{Matrix, Sheet, Value};
+
+/// After this many draws that make a poor problem, the last one stands.
+const ATTEMPTS: usize = 400;
+
+impl Lesson {
+    /// The sheet with each given input drawn anew.
+    pub fn seeded(&self, seed: u64) -> Sheet {
+        let mut streams: Vec<_> = (self.values.iter())
+            .filter(|about| !about.draw.is_empty())
+            .filter_map(|about| Some((about, self.sheet.matrix(&about.name).ok()?)))
+            .map(|(about, own)| (about, own, Random::named(seed, &about.name)))
+            .collect();
+        let mut draw = || -> Vec<_> {
+            let values = streams.iter_mut().map(|(about, own, random)| {
+                (about.name.clone(), Value::Matrix(drawn(own, &about.draw, random)))
+            });
+            values.collect()
+        };
+        let mut values = draw();
+        if let Some(wish) = &self.seeded {
+            let judged = self.sheet.restricted_to(&wish.names());
+            for _ in 1..ATTEMPTS {
+                if judged.with_values(values.clone()).holds(wish) == Ok(true) {
+                    break;
+                }
+                values = draw();
+            }
+        }
+        self.sheet.with_values(values)
+    }
+}
+
+/// A matrix like `own` with cells from `pool`. A row or column of zeros would make whole results
+/// trivial, and twin rows would give answers away, so they are avoided unless `own` has them.
+fn drawn(own: &Matrix, pool: &[f64], random: &mut Random) -> Matrix {
+    let is_dull = |cells: ndarray::ArrayView2<f64>| {
+        let has_zeros = |axis| {
+            cells.len_of(Axis(axis)) > 1
+                && cells.lanes(Axis(axis)).into_iter().any(|lane| lane.iter().all(|&x| x == 0.0))
+        };
+        let has_twins = || (1..cells.nrows()).any(|i| (0..i).any(|j| cells.row(i) == cells.row(j)));
+        has_zeros(0) || has_zeros(1) || has_twins()
+    };
+    let may_be_dull = is_dull(own.view());
+    let mut draw = || Array2::from_shape_simple_fn(own.cells.dim(), || *random.pick(pool));
+    let mut cells = draw();
+    for _ in 0..50 {
+        if may_be_dull || !is_dull(cells.view()) {
+            break;
+        }
+        cells = draw();
+    }
+    own.with_cells(cells)
+}

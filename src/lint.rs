@@ -1,0 +1,100 @@
+//! Checks what a lesson that loads may still get wrong: its claims, its layout, its challenges.
+
+use crate::lesson::{Exercise, Lesson, Problem, Prose, Reveal, Standing, Step};
+use crate::sheet::Cell;
+use crate::view::{self, DESIGN_SIZE, Scene, StepView, Theme};
+
+/// The faults in a lesson, in the order of its file. The layout is checked on the exercise's
+/// numbers, and all else on the lesson's own.
+pub fn lint(exercise: &Exercise) -> Vec<Problem> {
+    let lesson = &exercise.lesson;
+    let failures = lesson.sheet.entries().filter_map(|entry| entry.value.as_ref().err());
+    let mut problems: Vec<Problem> = failures.map(|error| lesson.problem(error)).collect();
+    if problems.is_empty() {
+        problems.extend(prose_faults(lesson));
+        problems.extend(slip_faults(lesson));
+        for (place, step) in exercise.steps().enumerate() {
+            let faults = [challenge_fault(lesson, step), overflow(exercise, place, step)];
+            problems.extend(
+                faults.into_iter().flatten().map(|f| lesson.source.problem(step.span.start, f)),
+            );
+        }
+    }
+    problems.sort_by_key(|problem| (problem.line, problem.column));
+    problems.dedup();
+    problems
+}
+
+fn prose_faults(lesson: &Lesson) -> Vec<Problem> {
+    let in_questions = lesson.questions.iter().flat_map(|question| {
+        let choices = std::iter::once(&question.right).chain(&question.wrong);
+        choices.flat_map(|choice| [&choice.answer, &choice.why]).chain([&question.ask])
+    });
+    let faults = |prose: &Prose| -> Vec<Problem> {
+        let faults = prose.faults(&lesson.sheet).into_iter();
+        faults.map(|(offset, message)| lesson.problem_in(prose, offset, message)).collect()
+    };
+    lesson.steps.iter().flat_map(Step::prose).chain(in_questions).flat_map(faults).collect()
+}
+
+fn slip_faults(lesson: &Lesson) -> impl Iterator<Item = Problem> {
+    lesson.slips.iter().filter_map(|slip| {
+        let error = match lesson.sheet.with_formulas(slip.formulas.clone()) {
+            Ok(sheet) => slip.formulas.iter().find_map(|(name, _)| sheet.value(name).err())?,
+            Err(error) => error,
+        };
+        Some(
+            lesson
+                .source
+                .problem(slip.span.start, format!("this slip cannot be replayed: {error}")),
+        )
+    })
+}
+
+fn challenge_fault(lesson: &Lesson, step: &Step) -> Option<String> {
+    let (challenge, own) = (step.challenge.as_ref()?, &lesson.sheet);
+    if let Err(error) = own.holds(&challenge.goal) {
+        return Some(format!("this challenge's goal fails: {error}"));
+    }
+    let solved = own.with_values(challenge.solution.clone());
+    match (challenge.standing(own, own), challenge.standing(&solved, own)) {
+        (Standing::Met, _) => Some("this challenge is met before anything is changed".to_owned()),
+        (_, Standing::Open) => Some("this challenge's solution does not meet its goal".to_owned()),
+        (_, Standing::Bent(name)) => {
+            Some(format!("this challenge's solution sets {name}; list it under change"))
+        }
+        (_, Standing::Met) => None,
+    }
+}
+
+/// Draws the step as a student meets it: at the start, at each of its first cells, and finished.
+fn overflow(exercise: &Exercise, place: usize, step: &Step) -> Option<String> {
+    const CELLS_TRIED: usize = 6;
+    let (sheet, theme, room) = (&exercise.sheet, Theme::default(), DESIGN_SIZE.page());
+    let mut reveal = Reveal::default();
+    let mut states: Vec<(Reveal, Option<Cell>)> = vec![(reveal.clone(), reveal.next(step, sheet))];
+    while let Some(cell) = reveal.next(step, sheet).filter(|_| reveal.cells.len() < CELLS_TRIED) {
+        reveal.cells.push(cell.clone());
+        states.push((reveal.clone(), Some(cell)));
+    }
+    states.extend(step.fill.iter().map(|name| (Reveal::ALL, sheet.cells(name).last())));
+    let standings = match &step.challenge {
+        Some(challenge) => {
+            states[0].1 = challenge.change.first().and_then(|name| sheet.cells(name).next());
+            vec![Some(Standing::Open), Some(Standing::Met)]
+        }
+        None => vec![None],
+    };
+    let mut cases =
+        states.iter().flat_map(|state| standings.iter().map(move |standing| (state, standing)));
+    cases.find_map(|((reveal, focus), standing)| {
+        let is_hidden = |cell: &Cell| reveal.hides(step, cell);
+        let scene = Scene { is_hidden: &is_hidden, ..Scene::new(exercise, &theme) }.focused(focus.clone());
+        let view = StepView { standing: standing.clone(), ..StepView::new(place, reveal.is_complete(step, sheet)) };
+        let at = focus.as_ref().map(|cell| format!(" at {cell}")).unwrap_or_default();
+        let (width, height) = (DESIGN_SIZE.width, DESIGN_SIZE.height);
+        (!view::step(&scene, &view, room).fits(room)).then(|| {
+            format!("this step overflows {width}x{height}{at}; shorten its words, show less, or split it")
+        })
+    })
+}

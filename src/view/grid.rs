@@ -1,0 +1,259 @@
+//! One matrix as labelled rows of numbers, or as much of it as there is room for.
+
+use std::ops::Range;
+
+use ratatui::style::Style;
+use ratatui::text::Span;
+
+use super::text::{self, Spans, shortened};
+use super::{Scene, Sketch, Target};
+use crate::figure;
+use crate::lesson::Operand;
+use crate::sheet::{Cell, Matrix, Name};
+
+/// Longer labels are shortened.
+const ROW_LABEL: usize = 12;
+const COLUMN_LABEL: usize = 8;
+
+/// What is added to each number.
+#[derive(Clone)]
+pub enum Paint {
+    Plain,
+    /// Shading, which is deepest at this size.
+    Heat(f64),
+    /// A tag for the place in this matrix that the cell came from.
+    Tags(Name),
+}
+
+pub struct Grid<'a> {
+    scene: &'a Scene<'a>,
+    operand: Operand,
+    /// As shown, so transposed if the operand is.
+    pub matrix: Matrix,
+    decimals: usize,
+    paint: Paint,
+    /// The width of the row labels. Grids that must line up are given the same one.
+    pub label_width: usize,
+    /// The width of a column, with its brackets.
+    pub pitch: usize,
+    /// The width of the widest number.
+    pub number_width: usize,
+}
+
+/// `visible` of `length` places, around `anchor`.
+pub fn window(length: usize, visible: usize, anchor: usize) -> Range<usize> {
+    let visible = visible.clamp(1, length.max(1));
+    let start = anchor.saturating_sub(visible / 2).min(length.saturating_sub(visible));
+    start..start + visible
+}
+
+impl<'a> Grid<'a> {
+    pub fn new(scene: &'a Scene<'a>, operand: &Operand, paint: Paint) -> Option<Self> {
+        let matrix = scene.sheet().matrix(&operand.name).ok()?;
+        let matrix = if operand.is_transposed { matrix.transposed() } else { matrix.clone() };
+        let decimals = matrix.decimals(scene.exercise.digits);
+        let width_of = |text: String| scene.theme.plain(text).width();
+
+        // The widest number is the lowest or the highest, on one side or the other of 1e9.
+        let mut extremes = [0.0f64; 4];
+        for &cell in &matrix.cells {
+            let extreme =
+                &mut extremes[usize::from(cell < 0.0) + 2 * usize::from(cell.abs() >= 1e9)];
+            *extreme = if cell.abs() > extreme.abs() { cell } else { *extreme };
+        }
+        let number_width =
+            extremes.map(|x| width_of(figure::fixed(x, decimals))).into_iter().fold(1, usize::max);
+        let rows = (0..matrix.rows()).map(|row| width_of(matrix.row_label(row)).min(ROW_LABEL));
+        let columns =
+            (0..matrix.columns()).map(|c| width_of(matrix.column_label(c)).min(COLUMN_LABEL));
+        let mut grid = Self {
+            label_width: 0,
+            pitch: columns.fold(0, usize::max) + 1,
+            number_width,
+            scene,
+            operand: operand.clone(),
+            decimals,
+            paint,
+            matrix: matrix.clone(),
+        };
+        grid.label_width = rows.fold(text::width(&grid.title()), usize::max);
+        grid.pitch = grid.pitch.max(number_width + 2 + grid.decoration_width());
+        Some(grid)
+    }
+
+    pub fn title(&self) -> Spans {
+        let (theme, name) = (self.scene.theme, &self.operand.name);
+        let is_off = self.scene.sheet().entry(name).is_some_and(|entry| entry.pin.is_off);
+        let title = theme.span(self.operand.title(), self.scene.style(name).bold());
+        std::iter::once(title).chain(is_off.then(|| theme.bad(" off"))).collect()
+    }
+
+    fn decoration_width(&self) -> usize {
+        match &self.paint {
+            Paint::Plain => 0,
+            Paint::Heat(_) => usize::from(self.scene.theme.heat(0.0).is_none()),
+            Paint::Tags(origin) => {
+                let last = self.scene.sheet().matrix(origin).map_or((1, 1), |m| m.cells.dim());
+                tag(last.0 - 1, last.1 - 1).len() + 1
+            }
+        }
+    }
+
+    /// The place to keep in sight, if this matrix holds the focus.
+    pub fn focus(&self) -> Option<(usize, usize)> {
+        let focus = self.scene.focus.as_ref().filter(|focus| focus.name == self.operand.name)?;
+        Some(self.operand.flipped(focus.row, focus.column))
+    }
+
+    /// The focus, or else the first marked cell.
+    pub fn anchor(&self) -> Option<(usize, usize)> {
+        let marked = self.scene.marked.iter().filter(|cell| cell.name == self.operand.name);
+        self.focus()
+            .or_else(|| marked.map(|cell| self.operand.flipped(cell.row, cell.column)).min())
+    }
+
+    /// The width with `columns` of the columns in sight.
+    pub fn width(&self, columns: usize) -> usize {
+        self.label_width + 3 + columns * self.pitch
+    }
+
+    /// How many columns fit in `room`, beside the sign that rows are out of sight.
+    pub fn columns_in(&self, room: usize) -> usize {
+        (room.saturating_sub(self.width(0) + 1) / self.pitch).clamp(1, self.matrix.columns())
+    }
+
+    /// The title and the column labels, then the rows.
+    pub fn draw(&self, rows: Range<usize>, columns: Range<usize>) -> Sketch {
+        let mut sketch = self.header(&columns, self.title());
+        sketch.push(0, self.body(rows, columns, None));
+        sketch
+    }
+
+    pub fn header(&self, columns: &Range<usize>, title: Spans) -> Sketch {
+        let mut sketch = Sketch::of_lines([title]);
+        for (place, column) in columns.clone().enumerate() {
+            let is_focus = self.focus().is_some_and(|focus| focus.1 == column);
+            let label = self.label(self.matrix.column_label(column), is_focus, self.pitch - 1);
+            sketch.put_all(self.width(place + 1) - 2 - text::width(&label), 0, label);
+        }
+        sketch
+    }
+
+    pub fn label(&self, label: String, is_focus: bool, room: usize) -> Spans {
+        let theme = self.scene.theme;
+        shortened(theme, [if is_focus { theme.strong(label) } else { theme.faint(label) }], room)
+    }
+
+    /// The rows. Arrows in the frame point to what is out of sight. `lead` replaces the labels.
+    pub fn body(&self, rows: Range<usize>, columns: Range<usize>, lead: Option<Spans>) -> Sketch {
+        let theme = self.scene.theme;
+        let (height, width) = self.matrix.cells.dim();
+        let frame =
+            |is_more: bool, arrow| if is_more { theme.accent(arrow) } else { theme.faint("│") };
+        let mut sketch = Sketch::default();
+        sketch.is_cut = rows.len() < height || columns.len() < width;
+        for (y, row) in rows.clone().enumerate() {
+            let is_focus = self.focus().is_some_and(|focus| focus.0 == row);
+            let label = || self.label(self.matrix.row_label(row), is_focus, self.label_width);
+            sketch.put_all(0, y, lead.clone().unwrap_or_else(label));
+            let mut x = sketch.put(self.label_width + 1, y, frame(columns.start > 0, "‹"));
+            for column in columns.clone() {
+                sketch.mark(x, y, self.pitch, Target::Cell(self.operand.cell(row, column)));
+                let cell = self.cell(row, column);
+                x += self.pitch;
+                sketch.put_all(x.saturating_sub(text::width(&cell)), y, cell);
+            }
+            x = sketch.put(x, y, frame(columns.end < width, "›"));
+            if row + 1 == rows.end && rows.end < height {
+                sketch.put(x, y, theme.accent("↓"));
+            } else if row == rows.start && row > 0 {
+                sketch.put(x, y, theme.accent("↑"));
+            }
+        }
+        sketch
+    }
+
+    pub fn is_hidden(&self, row: usize, column: usize) -> bool {
+        (self.scene.is_hidden)(&self.operand.cell(row, column))
+    }
+
+    /// A number between its marks: `[focus]`, `(operand)` or `changed*`.
+    pub fn cell(&self, row: usize, column: usize) -> Spans {
+        let (scene, cell) = (self.scene, self.operand.cell(row, column));
+        let value = self.matrix.cells[[row, column]];
+        let (is_focus, is_hidden) =
+            (scene.focus.as_ref() == Some(&cell), self.is_hidden(row, column));
+        let before = scene.baseline.and_then(|sheet| sheet.number(&cell));
+        let is_changed =
+            !is_hidden && before.is_some_and(|old| old != value && (old - value).abs() > 1e-12);
+        let (decoration, mut style) = match is_hidden {
+            true => (" ".repeat(self.decoration_width()), scene.theme.faint("").style),
+            false => self.decoration(&cell, value),
+        };
+        let (open, close) = if is_focus {
+            style = scene.style(&cell.name).reversed().bold();
+            ("[", "]")
+        } else if scene.marked.contains(&cell) {
+            style = style.bold();
+            ("(", ")")
+        } else {
+            (" ", if is_changed { "*" } else { " " })
+        };
+        let number = match (is_hidden, is_focus) {
+            (true, true) => "?".to_owned(),
+            (true, false) => scene.theme.spelled("·"),
+            _ => scene.theme.spelled(&figure::fixed(value, self.decimals)),
+        };
+        let padding = " ".repeat(self.number_width.saturating_sub(number.chars().count()));
+        vec![
+            scene.theme.span(format!("{open}{decoration}{padding}"), style),
+            Span::styled(number, if is_changed { style.underlined() } else { style }),
+            Span::styled(close, style),
+        ]
+    }
+
+    fn decoration(&self, cell: &Cell, value: f64) -> (String, Style) {
+        let (scene, own) = (self.scene, self.scene.style(&cell.name));
+        match &self.paint {
+            Paint::Plain => (String::new(), own),
+            Paint::Heat(deepest) => {
+                let share = if value.is_finite() { value / deepest } else { 0.0 };
+                let shade =
+                    [" ", "░", "▒", "▓", "█"][((share.abs() * 4.0).round() as usize).min(4)];
+                scene
+                    .theme
+                    .heat(share)
+                    .map_or((shade.to_owned(), own), |heat| (String::new(), own.patch(heat)))
+            }
+            Paint::Tags(origin) => {
+                let width = self.decoration_width();
+                match began_at(scene, cell.clone(), origin) {
+                    Some(start) => {
+                        let colour = crate::lesson::Colour::WHEEL[start.row % 8];
+                        (
+                            format!("{:width$}", tag(start.row, start.column)),
+                            scene.theme.colour(colour),
+                        )
+                    }
+                    None => (" ".repeat(width), scene.theme.faint("").style),
+                }
+            }
+        }
+    }
+}
+
+/// A letter for the row and a digit for the column, as on a chessboard: `b2`.
+fn tag(row: usize, column: usize) -> String {
+    format!("{}{column}", char::from(b'a' + (row % 26) as u8))
+}
+
+/// The cell of `origin` that `cell` is a copy of.
+fn began_at(scene: &Scene, mut cell: Cell, origin: &Name) -> Option<Cell> {
+    while cell.name != *origin {
+        let crate::sheet::Work::Cell(source, _) = scene.sheet().work(&cell)?.plain() else {
+            return None;
+        };
+        cell = source;
+    }
+    Some(cell)
+}

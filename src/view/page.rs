@@ -1,0 +1,109 @@
+//! The frame that the screens share: a heading, a title, matrices, a working and words.
+
+use super::text::{self, Spans};
+use super::{Scene, Size, Sketch, Target, Theme, arrange};
+use crate::lesson::{Panel, Wording};
+
+/// The parts of a screen from top to bottom, less the footer. Any of them may be empty.
+#[derive(Default)]
+pub struct Page<'a> {
+    pub heading: Sketch,
+    pub title: Sketch,
+    pub panels: &'a [Panel],
+    pub table: Vec<Vec<Wording>>,
+    /// Blocks under the panels, each in the forms that it can take, from the roomiest down.
+    pub blocks: Vec<Vec<Sketch>>,
+}
+
+impl Page<'_> {
+    /// Gives up blank lines before it lets a matrix scroll, and scrolls before it cuts words.
+    pub fn lay_out(self, scene: &Scene, room: Size) -> Sketch {
+        const LEAST_BODY: usize = 3;
+        let forms = self.blocks.iter().map(Vec::len).max().unwrap_or(1).max(1);
+        let blocks = |form: usize| -> Vec<&Sketch> {
+            let chosen = self.blocks.iter().filter_map(|forms| forms.get(form).or(forms.last()));
+            chosen.filter(|block| block.height > 0).collect()
+        };
+        let has_body = !self.panels.is_empty() || !self.table.is_empty();
+        let fixed = |form| {
+            self.heading.height
+                + self.title.height
+                + blocks(form).iter().map(|b| b.height).sum::<usize>()
+        };
+        let gaps = |form| 2 + usize::from(has_body) + blocks(form).len().saturating_sub(1);
+        let body_in =
+            |height| arrange(scene, self.panels, &self.table, Size::new(room.width, height));
+
+        let tight = forms - 1;
+        let most = room.height.saturating_sub(fixed(tight)).max(LEAST_BODY);
+        let mut body = body_in(most);
+        let mut form = tight;
+        if !body.is_cut {
+            // Curves stretch, and gaps between panels close, so less room may do as well.
+            let roomy = (0..forms).find_map(|form| {
+                let height = room.height.checked_sub(fixed(form) + gaps(form) + 1)?;
+                let smaller = if height >= body.height { body.clone() } else { body_in(height) };
+                smaller.fits(Size::new(room.width, height)).then_some((form, smaller))
+            });
+            (form, body) = roomy.unwrap_or((tight, body));
+        }
+
+        // Spare lines go first between the body and the words, and last under the title.
+        let mut parts = vec![(0, self.heading.clone()), (2, self.title.clone()), (4, body)];
+        for (index, block) in blocks(form).into_iter().enumerate() {
+            parts.push((if index == 0 { 1 } else { 3 }, block.clone()));
+        }
+        parts.retain(|(_, part)| part.height > 0);
+        let spare = room.height.saturating_sub(parts.iter().map(|(_, part)| part.height).sum());
+        let mut by_need: Vec<usize> = (1..parts.len()).collect();
+        by_need.sort_by_key(|&index| parts[index].0);
+        by_need.truncate(spare);
+        let mut page = Sketch::default();
+        for (index, (_, part)) in parts.into_iter().enumerate() {
+            page.push(usize::from(by_need.contains(&index)), part);
+        }
+        if page.height > room.height {
+            page = page.window(0, room.height.saturating_sub(1));
+            page.push_line([scene.theme.faint("… a taller window shows the rest")]);
+        }
+        page
+    }
+}
+
+/// One line with `left` at its start and `right` at its end. `right` gives way first.
+pub fn heading(theme: &Theme, left: Spans, right: Spans, width: usize) -> Sketch {
+    let is_cut = text::width(&left) > width;
+    let mut sketch = Sketch::of_lines([text::shortened(theme, left, width)]);
+    sketch.is_cut = is_cut;
+    if sketch.width + 2 + text::width(&right) <= width {
+        sketch.put_all(width - text::width(&right), 0, right);
+    }
+    sketch
+}
+
+/// `Inputs › [R] › Projection`. If that is too long, the stages far from the current one go.
+pub fn stage_bar(theme: &Theme, stages: &[&str], current: usize, width: usize) -> Sketch {
+    let bar = |shown: std::ops::Range<usize>, between: &str| {
+        let mut sketch = Sketch::default();
+        let mut x = sketch.put(0, 0, theme.faint(if shown.start > 0 { "… " } else { "" }));
+        for index in shown.clone() {
+            let start =
+                sketch.put(x, 0, theme.faint(if index > shown.start { between } else { "" }));
+            let name = match index.cmp(&current) {
+                std::cmp::Ordering::Less => theme.plain(stages[index]),
+                std::cmp::Ordering::Equal => theme.accent(format!("[{}]", stages[index])),
+                std::cmp::Ordering::Greater => theme.faint(stages[index]),
+            };
+            x = sketch.put_all(start, 0, text::shortened(theme, [name], width.saturating_sub(4)));
+            sketch.mark(start, 0, x - start, Target::Item(index));
+        }
+        sketch.put(x, 0, theme.faint(if shown.end < stages.len() { " …" } else { "" }));
+        sketch
+    };
+    let around = (1..stages.len())
+        .rev()
+        .map(|count| bar(super::grid::window(stages.len(), count, current), " › "));
+    let mut bars =
+        [" › ", "›"].into_iter().map(|between| bar(0..stages.len(), between)).chain(around);
+    bars.find(|bar| bar.width <= width).unwrap_or_default()
+}

@@ -1,0 +1,141 @@
+//! Each kind of panel, drawn in a given room.
+
+mod bars;
+mod curves;
+mod dots;
+
+use super::grid::{Grid, Paint, window};
+use super::text::{self, shortened};
+use super::{Scene, Size, Sketch, Target};
+use crate::lesson::{Operand, Panel};
+use crate::sheet::{Name, Value};
+
+/// `panel` in at most `room.width` columns, with at most `room.height` rows of each matrix.
+/// Curves take just that room. A value that has failed gives nothing.
+pub fn draw(scene: &Scene, panel: &Panel, room: Size) -> Option<Sketch> {
+    let painted = |name: &Name, paint| matrix(scene, &Operand::new(name), paint, room);
+    match panel {
+        Panel::Matrix(operand) => {
+            setting(scene, operand, room).or_else(|| matrix(scene, operand, Paint::Plain, room))
+        }
+        Panel::Product { left, right, result } => {
+            product(scene, [left, right, &Operand::new(result)], room)
+        }
+        Panel::Stack(names) => stack(scene, names, room),
+        Panel::Heat(name) => {
+            let finite =
+                scene.sheet().matrix(name).ok()?.cells.iter().filter(|cell| cell.is_finite());
+            painted(
+                name,
+                Paint::Heat(finite.fold(f64::MIN_POSITIVE, |most, cell| cell.abs().max(most))),
+            )
+        }
+        Panel::Moves { origin, name } => painted(name, Paint::Tags(origin.clone())),
+        Panel::Bars(names) => bars::draw(scene, names, room),
+        Panel::Curves { name, caption } => curves::draw(scene, name, caption, room),
+        Panel::Dots { name, group, caption } => dots::draw(scene, name, group, caption, room),
+    }
+}
+
+/// A word or a single number, on one line: `scale = 0.50`.
+fn setting(scene: &Scene, operand: &Operand, room: Size) -> Option<Sketch> {
+    let (theme, name) = (scene.theme, &operand.name);
+    let mut line = vec![theme.span(name, scene.style(name).bold()), theme.plain(" =")];
+    match scene.sheet().value(name).ok()? {
+        Value::Word(word) => line.push(theme.plain(format!(" {word}"))),
+        Value::Matrix(matrix) if matrix.is_scalar() => {
+            line.push(theme.plain(" "));
+            line.extend(Grid::new(scene, operand, Paint::Plain)?.cell(0, 0));
+        }
+        Value::Matrix(_) => return None,
+    }
+    let mut sketch = Sketch::of_lines([shortened(theme, line, room.width)]);
+    if scene.sheet().matrix(name).is_ok() {
+        sketch.mark(0, 0, sketch.width, Target::Cell(operand.cell(0, 0)));
+    }
+    Some(sketch)
+}
+
+fn matrix(scene: &Scene, operand: &Operand, paint: Paint, room: Size) -> Option<Sketch> {
+    let grid = Grid::new(scene, operand, paint)?;
+    let ((rows, columns), (row, column)) =
+        (grid.matrix.cells.dim(), grid.anchor().unwrap_or_default());
+    let visible = if grid.width(columns) <= room.width && rows <= room.height {
+        columns
+    } else {
+        grid.columns_in(room.width)
+    };
+    Some(grid.draw(window(rows, room.height, row), window(columns, visible, column)))
+}
+
+fn line_up<'a>(grids: &mut [&mut Grid<'a>]) {
+    let widest = |of: fn(&Grid) -> usize| grids.iter().map(|grid| of(grid)).max().unwrap_or(0);
+    let (label_width, pitch) = (widest(|grid| grid.label_width), widest(|grid| grid.pitch));
+    grids.iter_mut().for_each(|grid| (grid.label_width, grid.pitch) = (label_width, pitch));
+}
+
+fn product(scene: &Scene, operands: [&Operand; 3], room: Size) -> Option<Sketch> {
+    const GAP: usize = 2;
+    let [left, right, result] = operands.map(|operand| Grid::new(scene, operand, Paint::Plain));
+    let (left, mut right, mut result) = (left?, right?, result?);
+    line_up(&mut [&mut right, &mut result]);
+    let ((rows, columns), inner) = (result.matrix.cells.dim(), left.matrix.columns());
+    if (rows, inner, columns) != (left.matrix.rows(), right.matrix.rows(), right.matrix.columns()) {
+        // The result was pinned to another shape, so its factors no longer explain it.
+        return matrix(scene, operands[2], Paint::Plain, room);
+    }
+
+    // A whole row and column matter more than the neighbouring results, so those give way first.
+    let (mut inner_shown, mut columns_shown) = (inner.min(room.height.max(4)), columns);
+    let arrow = usize::from(rows > room.height || inner > inner_shown);
+    while left.width(inner_shown) + GAP + result.width(columns_shown) + arrow > room.width {
+        match (inner_shown, columns_shown) {
+            (1, 1) => break,
+            (_, 4..) | (1, _) => columns_shown -= 1,
+            _ => inner_shown -= 1,
+        }
+    }
+    let (in_left, in_right) = (left.focus(), right.focus());
+    let (row, column) =
+        result.focus().unwrap_or((in_left.map_or(0, |at| at.0), in_right.map_or(0, |at| at.1)));
+    let along = in_left.map(|at| at.1).or(in_right.map(|at| at.0)).unwrap_or(0);
+    let rows = window(rows, room.height, row);
+    let (inner, columns) =
+        (window(inner, inner_shown, along), window(columns, columns_shown, column));
+
+    let (x, y) = (left.width(inner.len()) + GAP, inner.len() + 1);
+    let mut sketch = Sketch::default();
+    sketch.place(x, 0, right.draw(inner.clone(), columns.clone()));
+    sketch.place(0, y, left.draw(rows.clone(), inner));
+    sketch.place(x, y, result.draw(rows, columns));
+    sketch.corner = Size::new(x, y);
+    Some(sketch)
+}
+
+/// Rows under one heading, as in a sum on paper. A matrix of one row goes by its name.
+fn stack(scene: &Scene, names: &[Name], room: Size) -> Option<Sketch> {
+    let grids = names.iter().map(|name| Grid::new(scene, &Operand::new(name), Paint::Plain));
+    let mut grids: Vec<Grid> = grids.collect::<Option<_>>()?;
+    for grid in grids.iter_mut().filter(|grid| grid.matrix.rows() == 1) {
+        grid.label_width = text::width(&grid.title());
+    }
+    line_up(&mut grids.iter_mut().collect::<Vec<_>>());
+    let focus = grids.iter().find_map(Grid::focus).unwrap_or_default();
+    let columns =
+        |grid: &Grid| window(grid.matrix.columns(), grid.columns_in(room.width + 1), focus.1);
+
+    let mut sketch = Sketch::default();
+    for (index, grid) in grids.iter().enumerate() {
+        if grid.matrix.rows() > 1 {
+            let row = grid.anchor().map_or(0, |anchor| anchor.0);
+            let columns = window(grid.matrix.columns(), grid.columns_in(room.width), focus.1);
+            sketch.push(0, grid.draw(window(grid.matrix.rows(), room.height, row), columns));
+            continue;
+        }
+        if index == 0 {
+            sketch.push(0, grid.header(&columns(grid), Vec::new()));
+        }
+        sketch.push(0, grid.body(0..1, columns(grid), Some(grid.title())));
+    }
+    Some(sketch)
+}

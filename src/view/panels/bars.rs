@@ -1,0 +1,75 @@
+//! A bar beside each number of a row. The matrices of one panel share a scale.
+
+use ratatui::style::Style;
+
+use crate::lesson::Operand;
+use crate::sheet::Name;
+use crate::view::grid::{Grid, Paint, window};
+use crate::view::text::{self, Spans};
+use crate::view::{Scene, Size, Sketch, Target};
+
+pub fn draw(scene: &Scene, names: &[Name], room: Size) -> Option<Sketch> {
+    let operands: Vec<Operand> =
+        names.iter().map(|name| Operand::downward(scene.sheet(), name)).collect();
+    let grids = operands.iter().map(|operand| Grid::new(scene, operand, Paint::Plain));
+    let grids: Vec<Grid> = grids.collect::<Option<_>>()?;
+    let first = &grids[0].matrix;
+    // With several rows to choose from, the focus picks one; otherwise it is the last.
+    let focus = grids.iter().find_map(Grid::focus);
+    let series = |grid: &Grid| focus.map_or(usize::MAX, |at| at.1).min(grid.matrix.columns() - 1);
+
+    let values = || grids.iter().flat_map(|grid| grid.matrix.cells.column(series(grid)).to_vec());
+    let (low, high) = (values().filter(|value| value.is_finite()))
+        .fold((0.0f64, 0.0f64), |(low, high), value| (low.min(value), high.max(value)));
+    let are_weights = low == 0.0 && (values().sum::<f64>() - grids.len() as f64).abs() < 1e-9;
+    let high = if are_weights { high.max(1.0) } else { high };
+
+    let rows = window(first.rows(), room.height, focus.map_or(0, |at| at.0));
+    let label = |row| grids[0].label(first.row_label(row), focus.is_some_and(|at| at.0 == row), 12);
+    let label_width = rows.clone().map(|row| text::width(&label(row))).max().unwrap_or(0) + 1;
+    let numbers: usize = grids.iter().map(|grid| grid.number_width + 4).sum();
+    let longest = if room.width > 100 { 30 } else { 20 };
+    let length = (room.width.saturating_sub(label_width + numbers) / grids.len()).clamp(2, longest);
+    let unit = (length - 1) as f64 / (high - low).max(f64::MIN_POSITIVE);
+    let axis = ((-low * unit).ceil() as usize).min(length);
+
+    let mut sketch = Sketch::default();
+    sketch.is_cut = rows.len() < first.rows();
+    rows.clone().enumerate().for_each(|(y, row)| _ = sketch.put_all(0, y + 1, label(row)));
+    let mut x = label_width;
+    for (grid, operand) in grids.iter().zip(&operands) {
+        let column = series(grid);
+        let end = sketch.put_all(x + 1, 0, grid.title());
+        if grid.matrix.columns() > 1 {
+            let which = [scene.theme.faint(format!(" {}", grid.matrix.column_label(column)))];
+            sketch.put_all(end, 0, text::shortened(scene.theme, which, length));
+        }
+        for (y, row) in rows.clone().enumerate().filter(|(_, row)| *row < grid.matrix.rows()) {
+            let end = sketch.put_all(x, y + 1, grid.cell(row, column));
+            sketch.mark(x, y + 1, end - x + length, Target::Cell(operand.cell(row, column)));
+            let value = grid.matrix.cells[[row, column]];
+            let cells =
+                if grid.is_hidden(row, column) || !value.is_finite() { 0.0 } else { value * unit };
+            sketch.put_all(end, y + 1, bar(scene, cells, axis, scene.style(&operand.name)));
+        }
+        x += grid.number_width + 4 + length;
+    }
+    sketch.width = sketch.width.max(x - 1);
+    if sketch.is_cut {
+        let arrow = if rows.end < first.rows() { "↓" } else { "↑" };
+        sketch.put(0, 0, scene.theme.accent(arrow));
+    }
+    Some(sketch)
+}
+
+/// A bar `cells` long, from an axis that has `axis` columns to its left.
+fn bar(scene: &Scene, cells: f64, axis: usize, style: Style) -> Spans {
+    const EIGHTHS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
+    let eighths = (cells.max(0.0) * 8.0).round() as usize;
+    let right = "█".repeat(eighths / 8) + EIGHTHS[eighths % 8];
+    // Blocks that grow leftward come only in halves.
+    let halves = ((-cells.min(0.0) * 2.0).round() as usize).min(2 * axis);
+    let left = "▐".repeat(halves % 2) + &"█".repeat(halves / 2);
+    let theme = scene.theme;
+    vec![theme.span(format!("{left:>axis$}"), style), theme.faint("│"), theme.span(right, style)]
+}

@@ -1,0 +1,194 @@
+//! Words on the screen: colouring names, wrapping, shortening, and tables of prose.
+
+use ratatui::style::Style;
+use ratatui::text::Span;
+use unicode_segmentation::UnicodeSegmentation;
+use unicode_width::UnicodeWidthStr;
+
+use super::{Scene, Sketch, Theme};
+use crate::lesson::{Paragraph, Tone, Wording};
+
+pub type Spans = Vec<Span<'static>>;
+
+pub fn width(spans: &[Span]) -> usize {
+    spans.iter().map(Span::width).sum()
+}
+
+/// As much of `spans` as fits `room`, ending in `…` if that is not all.
+pub fn shortened(
+    theme: &Theme,
+    spans: impl IntoIterator<Item = Span<'static>>,
+    room: usize,
+) -> Spans {
+    let spans: Spans = spans.into_iter().collect();
+    if width(&spans) <= room {
+        return spans;
+    }
+    let mut left = room.saturating_sub(1);
+    let mut kept = Spans::new();
+    for span in spans {
+        let (head, tail) = split(&span.content, left);
+        left -= head.width();
+        kept.push(Span::styled(head.to_owned(), span.style));
+        if !tail.is_empty() {
+            kept.extend((room > 0).then(|| theme.span("…", span.style)));
+            break;
+        }
+    }
+    kept
+}
+
+/// The longest start of `text` that fits `room`, and the rest.
+fn split(text: &str, room: usize) -> (&str, &str) {
+    let mut used = 0;
+    let overflow = text.grapheme_indices(true).find(|(_, grapheme)| {
+        used += grapheme.width();
+        used > room
+    });
+    text.split_at(overflow.map_or(text.len(), |(at, _)| at))
+}
+
+/// `spans` broken at spaces into lines of at most `room` columns.
+pub fn wrapped(spans: impl IntoIterator<Item = Span<'static>>, room: usize) -> Vec<Spans> {
+    let room = room.max(2);
+    // A word may change its style within itself, as `Q`'s does.
+    let mut words = vec![Spans::new()];
+    for span in spans {
+        for piece in span.content.split_inclusive(' ') {
+            let last = words.len() - 1;
+            words[last].push(Span::styled(piece.to_owned(), span.style));
+            words.extend(piece.ends_with(' ').then(Spans::new));
+        }
+    }
+    let mut lines = vec![Spans::new()];
+    let mut used = 0;
+    for word in words {
+        let ends_in_space = word.last().is_some_and(|piece| piece.content.ends_with(' '));
+        if used > 0 && used + width(&word) - usize::from(ends_in_space) > room {
+            lines.push(Spans::new());
+            used = 0;
+        }
+        for piece in word {
+            let mut rest = &*piece.content;
+            loop {
+                let (head, tail) = split(rest, room - used);
+                let last = lines.len() - 1;
+                lines[last].push(Span::styled(head.to_owned(), piece.style));
+                used += head.width();
+                if tail.trim().is_empty() || (used == 0 && head.is_empty()) {
+                    break;
+                }
+                lines.push(Spans::new());
+                (used, rest) = (0, tail);
+            }
+        }
+    }
+    lines
+}
+
+/// `spans` wrapped beside `lead`, which only the first line has.
+pub fn hanging(lead: Spans, spans: impl IntoIterator<Item = Span<'static>>, room: usize) -> Sketch {
+    let mut sketch = Sketch::default();
+    let indent = sketch.put_all(0, 0, lead);
+    sketch.place(indent, 0, Sketch::of_lines(wrapped(spans, room.saturating_sub(indent))));
+    sketch
+}
+
+/// A formula or a rule, with the name of each value in its colour.
+pub fn code(scene: &Scene, text: &str, base: Style) -> Spans {
+    let is_letter = |next: char| next.is_alphanumeric() || next == '_';
+    let mut spans = Spans::new();
+    let mut rest = text;
+    while let Some(first) = rest.chars().next() {
+        let is_word = is_letter(first);
+        let ends =
+            |next: char| if is_word { !is_letter(next) && next != '.' } else { is_letter(next) };
+        let (token, after) = rest.split_at(rest.find(ends).unwrap_or(rest.len()));
+        let style = if after.starts_with('(') { base } else { base.patch(scene.style(token)) };
+        spans.push(scene.theme.span(token, style));
+        rest = after;
+    }
+    spans
+}
+
+pub fn spans(scene: &Scene, paragraph: &Paragraph, base: Style) -> Spans {
+    let styled = paragraph.runs.iter().flat_map(|run| match run.tone {
+        Tone::Plain => vec![scene.theme.span(&run.text, base)],
+        Tone::Strong => vec![scene.theme.span(&run.text, base.bold())],
+        Tone::Code => code(scene, &run.text, base.bold()),
+    });
+    styled.collect()
+}
+
+/// All of `wording` on one line.
+pub fn line(scene: &Scene, wording: &Wording, base: Style) -> Spans {
+    let paragraphs: Vec<Spans> = wording.paragraphs.iter().map(|p| spans(scene, p, base)).collect();
+    paragraphs.join(&scene.theme.plain(" "))
+}
+
+/// `wording` wrapped to `room`, with `gap` blank lines between paragraphs.
+pub fn prose(scene: &Scene, wording: &Wording, room: usize, gap: usize) -> Sketch {
+    let mut sketch = Sketch::default();
+    for paragraph in &wording.paragraphs {
+        let bullet = paragraph.is_item.then(|| scene.theme.faint("• "));
+        let text = hanging(Vec::from_iter(bullet), spans(scene, paragraph, Style::new()), room);
+        sketch.push(if paragraph.is_item { 0 } else { gap }, text);
+    }
+    sketch
+}
+
+/// Rows of prose in columns. The first row holds headings, and so does one after an empty row.
+pub fn table(scene: &Scene, rows: &[Vec<Wording>], room: usize) -> Sketch {
+    const GAP: usize = 3;
+    let cells: Vec<Vec<Spans>> = (rows.iter().enumerate())
+        .map(|(index, row)| {
+            let is_heading = index == 0 || rows[index - 1].is_empty();
+            let base =
+                if is_heading { scene.theme.faint("").style.underlined() } else { Style::new() };
+            row.iter().map(|cell| line(scene, cell, base)).collect()
+        })
+        .collect();
+    let columns = cells.iter().map(Vec::len).max().unwrap_or(0);
+    let natural =
+        |column| cells.iter().filter_map(|row| row.get(column)).map(|c: &Spans| width(c)).max();
+    let mut widths: Vec<usize> = (0..columns).filter_map(natural).collect();
+    while widths.iter().map(|width| width + GAP).sum::<usize>() > room + GAP {
+        match widths.iter_mut().max() {
+            Some(widest) if *widest > 4 => *widest -= 1,
+            _ => break,
+        }
+    }
+    let mut sketch = Sketch::default();
+    for row in cells {
+        let (mut x, y) = (0, sketch.height);
+        sketch.height += 1;
+        for (cell, width) in row.into_iter().zip(&widths) {
+            sketch.place(x, y, Sketch::of_lines(wrapped(cell, *width)));
+            x += width + GAP;
+        }
+    }
+    sketch
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn lines(text: &'static str, room: usize) -> Vec<String> {
+        Sketch::of_lines(wrapped([Span::raw(text)], room)).lines()
+    }
+
+    #[test]
+    fn wraps_at_spaces_and_breaks_only_overlong_words() {
+        assert_eq!(lines("the cat sat down", 7), ["the cat", "sat", "down"]);
+        assert_eq!(lines("a 猫猫猫猫 b", 5), ["a", "猫猫", "猫猫", "b"]);
+    }
+
+    #[test]
+    fn shortening_never_splits_a_wide_character() {
+        let short = |room| {
+            Sketch::of_lines([shortened(&Theme::default(), [Span::raw("猫猫猫")], room)]).lines()
+        };
+        assert_eq!([short(6), short(4), short(0)], [["猫猫猫"], ["猫…"], [""]]);
+    }
+}

@@ -1,0 +1,178 @@
+//! Colours and characters that suit the terminal at hand.
+//!
+//! Colours are indexed, since some terminals garble RGB. Nothing depends on colour alone.
+
+use ratatui::style::{Color, Style};
+use ratatui::text::Span;
+
+use crate::lesson::Colour;
+use crate::spelling::printable;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Palette {
+    /// Colours that read on the terminal's own background, dark or light
+    #[default]
+    Auto,
+    /// High contrast on black
+    Dark,
+    /// High contrast on white
+    Light,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Colours {
+    #[default]
+    #[value(name = "256")]
+    Indexed,
+    #[value(name = "16")]
+    Basic,
+    None,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Theme {
+    pub palette: Palette,
+    pub colours: Colours,
+    /// For fonts without box drawing.
+    pub is_ascii: bool,
+}
+
+impl Theme {
+    /// The one way that text gets on the screen: safe to print, and in characters the font has.
+    pub fn span(&self, text: impl AsRef<str>, style: Style) -> Span<'static> {
+        Span::styled(self.spelled(text.as_ref()), style)
+    }
+
+    pub fn spelled(&self, text: &str) -> String {
+        let text = printable(text);
+        if !self.is_ascii || text.is_ascii() {
+            return text;
+        }
+        text.chars().map(|sign| in_ascii(sign).map_or(sign.to_string(), str::to_owned)).collect()
+    }
+
+    pub fn plain(&self, text: impl AsRef<str>) -> Span<'static> {
+        self.span(text, Style::new())
+    }
+
+    pub fn strong(&self, text: impl AsRef<str>) -> Span<'static> {
+        self.span(text, Style::new().bold())
+    }
+
+    /// For labels, rules and hints.
+    pub fn faint(&self, text: impl AsRef<str>) -> Span<'static> {
+        self.span(text, self.indexed([244, 250, 239], [Color::Reset; 2]))
+    }
+
+    pub fn good(&self, text: impl AsRef<str>) -> Span<'static> {
+        self.span(text, self.colour(Colour::Green).bold())
+    }
+
+    pub fn bad(&self, text: impl AsRef<str>) -> Span<'static> {
+        self.span(text, self.colour(Colour::Red).bold())
+    }
+
+    /// For keys and headings.
+    pub fn accent(&self, text: impl AsRef<str>) -> Span<'static> {
+        self.span(text, self.colour(Colour::Blue).bold())
+    }
+
+    pub fn selected(&self, text: impl AsRef<str>) -> Span<'static> {
+        self.span(text, Style::new().reversed().bold())
+    }
+
+    /// What the whole screen is painted with first.
+    pub fn background(&self) -> Style {
+        let (black, white) = match self.colours {
+            Colours::Indexed => (Color::Indexed(16), Color::Indexed(231)),
+            Colours::Basic => (Color::Black, Color::White),
+            Colours::None => return Style::new(),
+        };
+        match self.palette {
+            Palette::Auto => Style::new(),
+            Palette::Dark => Style::new().fg(white).bg(black),
+            Palette::Light => Style::new().fg(black).bg(white),
+        }
+    }
+
+    /// In the dark and light palettes each colour has a contrast of at least 6 to 1.
+    pub fn colour(&self, colour: Colour) -> Style {
+        use Color::{Blue, Cyan, Green, Magenta, Red, Reset, Yellow};
+        use Color::{LightBlue, LightCyan, LightGreen, LightMagenta, LightRed, LightYellow};
+        match colour {
+            Colour::Blue => self.indexed([32, 117, 20], [Blue, LightBlue]),
+            Colour::Orange => self.indexed([166, 215, 124], [Red, LightYellow]),
+            Colour::Green => self.indexed([29, 122, 23], [Green, LightGreen]),
+            Colour::Violet => self.indexed([99, 183, 55], [Magenta, LightMagenta]),
+            Colour::Gold => self.indexed([136, 227, 58], [Yellow, LightYellow]),
+            Colour::Teal => self.indexed([31, 87, 24], [Cyan, LightCyan]),
+            Colour::Pink => self.indexed([169, 218, 90], [Magenta, LightMagenta]),
+            Colour::Red => self.indexed([167, 210, 88], [Red, LightRed]),
+            Colour::Grey => self.indexed([244, 252, 238], [Reset; 2]),
+        }
+    }
+
+    /// One colour for each palette, and with 16 colours a plain and a bright one.
+    fn indexed(&self, by_palette: [u8; 3], [plain, bright]: [Color; 2]) -> Style {
+        match self.colours {
+            Colours::Indexed => Style::new().fg(Color::Indexed(by_palette[self.palette as usize])),
+            Colours::Basic if plain == Color::Reset => Style::new(),
+            Colours::Basic => {
+                Style::new().fg(if self.palette == Palette::Dark { bright } else { plain })
+            }
+            Colours::None => Style::new(),
+        }
+    }
+
+    /// A background for a share from -1 to 1, with text that reads on it. It takes 256 colours.
+    pub fn heat(&self, share: f64) -> Option<Style> {
+        const WARM: [u8; 6] = [230, 229, 222, 215, 208, 202];
+        const COOL: [u8; 6] = [195, 153, 117, 75, 39, 33];
+        let level = ((share.abs() * 6.0) as usize).min(5);
+        let shade = Color::Indexed(if share < 0.0 { COOL[level] } else { WARM[level] });
+        let style = if share.abs() < 0.02 {
+            Style::new()
+        } else {
+            Style::new().bg(shade).fg(Color::Indexed(16))
+        };
+        (self.colours == Colours::Indexed).then_some(style)
+    }
+}
+
+fn in_ascii(sign: char) -> Option<&'static str> {
+    Some(match sign {
+        '│' | '┃' | '┊' => "|",
+        '─' | '−' | '–' | '—' | '┄' => "-",
+        '┌' | '┐' | '└' | '┘' | '├' | '┤' | '┬' | '┴' | '┼' => "+",
+        '█' | '▉' | '▊' | '▋' | '▌' | '▐' | '▀' | '▄' | '▓' | '●' | '■' => {
+            "#"
+        }
+        '▍' | '▎' | '▏' | '░' | '▒' => ":",
+        '·' | '○' | '…' => ".",
+        '×' => "x",
+        '•' | '★' | '✓' => "*",
+        '✗' => "x",
+        '≈' => "~",
+        '›' | '→' | '▶' | '▸' => ">",
+        '‹' | '←' => "<",
+        '↑' => "^",
+        '↓' => "v",
+        '∞' => "inf",
+        '√' => "sqrt",
+        'π' => "pi",
+        'ε' => "eps",
+        '²' => "^2",
+        '±' => "+/-",
+        '≤' => "<=",
+        '≥' => ">=",
+        '≠' => "!=",
+        '°' => " deg",
+        '÷' => "/",
+        '“' | '”' => "\"",
+        '‘' | '’' => "'",
+        '\u{2400}'..='\u{2421}' | '\u{fffd}' => "?",
+        '\u{2800}' => " ",
+        '\u{2801}'..='\u{28ff}' => "*",
+        _ => return None,
+    })
+}

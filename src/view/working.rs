@@ -1,0 +1,102 @@
+//! A cell's arithmetic, written out with each figure in the colour of its matrix.
+
+use ratatui::style::Style;
+
+use super::text::{self, Spans};
+use super::{Scene, Size, Sketch};
+use crate::sheet::{Arithmetic, Cell, Line};
+
+/// The working of `cell` in `room`. For a hidden cell it is the rule alone, as a question.
+pub fn working(scene: &Scene, cell: &Cell, room: Size) -> Sketch {
+    let (theme, exercise) = (scene.theme, scene.exercise);
+    let title = theme.span(scene.sheet().title(cell), scene.style(&cell.name).bold());
+    let indent = (title.width() + 1).min(room.width / 4);
+    let is_hidden = (scene.is_hidden)(cell);
+    let mut first = vec![title, theme.plain(" = ")];
+    let Some(arithmetic) = scene.sheet().arithmetic(cell, exercise.digits) else {
+        let figure = exercise.figure(cell).filter(|_| !is_hidden).unwrap_or("?".to_owned());
+        first.extend([theme.strong(figure), theme.faint(format!("   {}", exercise.origin(cell)))]);
+        return Sketch::of_lines([text::shortened(theme, first, room.width)]);
+    };
+    let has_rule = arithmetic.rule.parse::<f64>().is_err();
+    if has_rule {
+        first.extend(text::code(scene, &arithmetic.rule, Style::new()));
+    } else {
+        first.pop();
+    }
+    if is_hidden {
+        first.push(theme.plain(" = ?"));
+        return Sketch::of_lines(text::wrapped(first, room.width)).window(0, room.height);
+    }
+    let mut sketch = Sketch::of_lines(text::wrapped(first.clone(), room.width));
+    if sketch.height + 2 > room.height {
+        let is_cut = sketch.height > 1;
+        sketch = Sketch::of_lines([text::shortened(theme, first, room.width)]);
+        sketch.is_cut = is_cut;
+    }
+    let left = Size::new(room.width - indent, room.height.saturating_sub(sketch.height).max(1));
+    sketch.place(indent, sketch.height, figures(scene, cell, &arithmetic, left));
+    sketch
+}
+
+/// The lines of figures: one under another if there is room, else run together, else abridged.
+fn figures(scene: &Scene, cell: &Cell, arithmetic: &Arithmetic, room: Size) -> Sketch {
+    let theme = scene.theme;
+    let spans = |line: &Line| -> Spans {
+        let pieces = line.pieces.iter().map(|piece| {
+            theme.span(
+                &piece.text,
+                piece.owner.as_ref().map_or(Style::new(), |name| scene.style(name)),
+            )
+        });
+        std::iter::once(theme.plain(format!("{} ", line.sign()))).chain(pieces).collect()
+    };
+    let mut lines: Vec<Spans> = arithmetic.lines.iter().map(spans).collect();
+    if let Some(result) = lines.last_mut() {
+        result[1].style = scene.style(&cell.name).bold();
+        result.extend(
+            arithmetic.extra_digits.then(|| theme.faint("   (more digits, so that it adds up)")),
+        );
+    }
+    let laid_out = |lines: &[Spans], run_together: bool| {
+        let mut rows: Vec<Spans> = Vec::new();
+        for line in lines {
+            match rows.last_mut() {
+                Some(row)
+                    if run_together && text::width(row) + 1 + text::width(line) <= room.width =>
+                {
+                    row.push(theme.plain(" "));
+                    row.extend(line.iter().cloned());
+                }
+                _ => rows.push(line.clone()),
+            }
+        }
+        let mut sketch = Sketch::default();
+        for row in rows {
+            sketch.push(0, text::hanging(row[..1].to_vec(), row[1..].to_vec(), room.width));
+        }
+        Some(sketch).filter(|sketch| sketch.height <= room.height)
+    };
+    let whole = laid_out(&lines, lines.len() > 4).or_else(|| laid_out(&lines, true));
+    // The first line and the result are enough to redo the cell.
+    let ends = || match &arithmetic.lines[..] {
+        [_, between @ .., last] => {
+            let mut result = lines[lines.len() - 1].clone();
+            let is_rounded = last.rounded || between.iter().any(|line| line.rounded);
+            result[0] = theme.plain(if is_rounded { "≈ " } else { "= " });
+            vec![lines[0].clone(), result]
+        }
+        _ => lines.clone(),
+    };
+    whole.or_else(|| laid_out(&ends(), true)).unwrap_or_else(|| {
+        let mut ends = ends();
+        let result = ends.pop().unwrap_or_default();
+        let mut rows = text::wrapped(ends.concat(), room.width.saturating_sub(2));
+        rows.truncate(room.height - 1);
+        rows.last_mut().into_iter().for_each(|row| row.push(theme.faint("…")));
+        rows.push(text::shortened(theme, result, room.width));
+        let mut sketch = Sketch::of_lines(rows);
+        sketch.is_cut = true;
+        sketch
+    })
+}
