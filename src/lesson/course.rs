@@ -13,7 +13,7 @@ macro_rules! embedded {
 }
 
 /// In the order of the menu.
-const FILES: &[(&str, &str)] = embedded!["xl",];
+const FILES: &[(&str, &str)] = embedded!["positions", "attention", "xl",];
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
