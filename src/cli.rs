@@ -1,5 +1,6 @@
 //! The command line: arguments here, one file for each command below.
 
+mod check;
 mod explain;
 mod lint;
 mod list;
@@ -42,6 +43,8 @@ enum Command {
     Show(show::Arguments),
     /// Print one cell's working
     Explain(explain::Arguments),
+    /// Mark one answer, and name the slip behind a wrong one
+    Check(check::Arguments),
     /// Check a lesson file: names, shapes, claims and layout
     Lint(lint::Arguments),
 }
@@ -73,6 +76,7 @@ fn dispatch(Arguments { command, screen }: Arguments) -> anyhow::Result<ExitCode
         Some(Command::List(arguments)) => list::run(&arguments),
         Some(Command::Show(arguments)) => show::run(&arguments, &screen),
         Some(Command::Explain(arguments)) => explain::run(&arguments, &screen),
+        Some(Command::Check(arguments)) => check::run(&arguments, &screen),
         Some(Command::Lint(arguments)) => lint::run(&arguments),
     }
 }

@@ -11,6 +11,7 @@ pub mod functions;
 mod node;
 mod parse;
 mod rule;
+pub mod slips;
 mod trace;
 mod value;
 mod work;

@@ -4,6 +4,7 @@ mod arrange;
 mod big;
 mod grid;
 mod map;
+mod marking;
 mod page;
 mod panels;
 mod sketch;
@@ -18,6 +19,7 @@ use std::collections::HashSet;
 use ratatui::style::Style;
 
 pub use arrange::{arrange, whole};
+pub use marking::marking;
 pub use page::{Page, heading, stage_bar};
 pub use sketch::{Sketch, Target};
 pub use slide::slide;

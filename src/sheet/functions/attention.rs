@@ -41,6 +41,7 @@ pub(super) const TABLE: &[Function] = &[
         },
     ),
     function("mask", &["x"], Kind::Local(mask, mask_work)),
+    function("unmask", &["x"], Kind::Local(unmask, unmask_work)),
     function(
         "softmax",
         &["x"],
@@ -165,6 +166,17 @@ fn mask_work(arguments: &[Node], row: usize, column: usize) -> Work {
     } else {
         arguments[0].work(row, column)
     }
+}
+
+/// 0 in place of each masked cell.
+fn unmask(arguments: &[Node]) -> Outcome<Value> {
+    let x = arguments[0].matrix()?;
+    Ok(Value::Matrix(x.with_cells(x.cells.mapv(|cell| if cell.is_finite() { cell } else { 0.0 }))))
+}
+
+fn unmask_work(arguments: &[Node], row: usize, column: usize) -> Work {
+    let work = arguments[0].work(row, column);
+    if work.value().is_finite() { work } else { Work::Number(0.0) }
 }
 
 fn softmax(arguments: &[Node]) -> Outcome<Value> {

@@ -1,0 +1,69 @@
+//! Follow-through: credit for work that is right, given the learner's own earlier answers.
+
+use std::collections::{HashMap, HashSet};
+
+use super::Marker;
+use super::honest::Ways;
+use crate::sheet::{Cell, Sheet};
+
+/// The learner's wrong cells that `answer` follows from, if it follows from their answers. There
+/// are none if those were all right, and only their rounding has added up.
+pub fn followed(
+    marker: &Marker,
+    cell: &Cell,
+    answer: f64,
+    earlier: &[(Cell, f64)],
+) -> Option<Vec<Cell>> {
+    let diagnoser = marker.diagnoser(&cell.name);
+    let sheet = &diagnoser.ways.exact;
+    let mut typed: HashMap<Cell, f64> = earlier.iter().cloned().collect();
+    typed.retain(|other, value| other != cell && sheet.number(other).is_some_and(|n| n != *value));
+    if typed.is_empty() {
+        return None;
+    }
+    let own = Ways::new(sheet.with_cells(typed.clone()), &cell.name, marker.digits());
+    if !own.accept(cell, answer) {
+        return None;
+    }
+    let mut wrong = used(&own.exact, cell, &typed);
+    wrong.retain(|other| !marker.is_right(other, typed[other]));
+
+    // One zero among real numbers may be an honest error, and a known slip may give several.
+    let is_idle = |other: &&Cell| {
+        let diagnoser = marker.diagnoser(&other.name);
+        let findings = || diagnoser.findings(other, 0.0);
+        let is_habit = |id: &str| crate::sheet::slips::known(id).is_none_or(|slip| slip.is_habit);
+        typed[*other] == 0.0 && !findings().iter().any(|f| f.is_certain && is_habit(&f.slip.id))
+    };
+    let is_earned = match wrong.iter().filter(is_idle).count() {
+        0 => true,
+        1 => answer != 0.0 && has_work_left(&own.exact, cell),
+        _ => false,
+    };
+    is_earned.then_some(wrong)
+}
+
+fn has_work_left(sheet: &Sheet, cell: &Cell) -> bool {
+    let operands = sheet.work(cell).map(|work| work.operands()).unwrap_or_default();
+    operands.iter().filter(|operand| sheet.number(operand) != Some(0.0)).count() > 1
+}
+
+/// The typed cells that `cell` is worked out from, directly or through cells that were not typed.
+fn used(sheet: &Sheet, cell: &Cell, typed: &HashMap<Cell, f64>) -> Vec<Cell> {
+    let mut affected: HashSet<_> = typed.keys().map(|cell| &cell.name).collect();
+    for entry in sheet.entries() {
+        if entry.needs().iter().any(|need| affected.contains(need)) {
+            affected.insert(entry.name());
+        }
+    }
+    let (mut reached, mut seen) = (vec![cell.clone()], HashSet::new());
+    let mut next = 0;
+    while let Some(current) = reached.get(next) {
+        let mut operands = sheet.work(current).map(|work| work.operands()).unwrap_or_default();
+        operands.retain(|cell| affected.contains(&cell.name) && seen.insert(cell.clone()));
+        reached.extend(operands);
+        next += 1;
+    }
+    reached.retain(|cell| typed.contains_key(cell));
+    reached
+}

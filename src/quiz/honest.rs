@@ -1,0 +1,101 @@
+//! The numbers that correct work can lead to, which depend on where the worker rounds.
+
+use std::sync::OnceLock;
+
+use crate::figure;
+use crate::sheet::slips::owner;
+use crate::sheet::{Cell, Entry, Name, Sheet, Value, Work};
+
+/// One unit of the last of `digits` decimals.
+pub fn tolerance(digits: usize) -> f64 {
+    10f64.powi(-(digits as i32))
+}
+
+/// Whether `answer` is within the tolerance of `value`, its ends included.
+pub fn is_near(answer: f64, value: f64, digits: usize) -> bool {
+    let noise = 1e-14 * value.abs().min(answer.abs());
+    answer == value || (answer - value).abs() <= tolerance(digits) * (1.0 + 1e-9) + noise
+}
+
+/// The ways of working out one value of a sheet.
+pub struct Ways {
+    pub exact: Sheet,
+    name: Name,
+    digits: usize,
+    on_paper: OnceLock<Vec<Sheet>>,
+}
+
+impl Ways {
+    pub fn new(exact: Sheet, name: &Name, digits: usize) -> Self {
+        Self { exact, name: name.clone(), digits, on_paper: OnceLock::new() }
+    }
+
+    /// The exact value first, then each other that some way gives.
+    pub fn values(&self, cell: &Cell) -> Vec<f64> {
+        let by_working = self.exact.work(cell).map(|work| from_figures(&work, self.digits));
+        let by_sheet = self.on_paper().iter().filter_map(|sheet| sheet.number(cell));
+        let mut values = Vec::from_iter(self.exact.number(cell));
+        for value in by_working.into_iter().flatten().chain(by_sheet) {
+            if value.is_finite() && !values.iter().any(|known| (known - value).abs() < 1e-12) {
+                values.push(value);
+            }
+        }
+        values
+    }
+
+    /// Whether some way gives `answer`.
+    pub fn accept(&self, cell: &Cell, answer: f64) -> bool {
+        let is_near = |value| is_near(answer, value, self.digits);
+        self.exact.number(cell).is_some_and(is_near) || self.values(cell).into_iter().any(is_near)
+    }
+
+    /// Rounded at every stage, from the exact inputs and from the inputs as shown; and for an
+    /// operation with parts, such as softmax, started from its operands as shown.
+    fn on_paper(&self) -> &[Sheet] {
+        self.on_paper.get_or_init(|| {
+            let (sheet, digits) = (&self.exact, self.digits);
+            let mut sheets = vec![sheet.rounded(digits)];
+            let inputs = self.as_shown(sheet.entries().filter(|entry| entry.is_input()));
+            if !inputs.is_empty() {
+                sheets.push(sheets[0].with_values(inputs));
+            }
+            let is_inside = |entry: &&Entry| owner(entry.name()) == owner(&self.name);
+            if sheet.entries().filter(is_inside).count() > 1 {
+                let needs = sheet.entries().filter(is_inside).flat_map(Entry::needs);
+                let operands = needs.filter_map(|name| sheet.entry(name)).filter(|e| !is_inside(e));
+                let from_operands = sheet.with_values(self.as_shown(operands));
+                sheets.extend([from_operands.rounded(digits), from_operands]);
+            }
+            sheets
+        })
+    }
+
+    /// Those of `entries` that rounding changes, rounded.
+    fn as_shown<'a>(&self, entries: impl Iterator<Item = &'a Entry>) -> Vec<(Name, Value)> {
+        let shown = |entry: &Entry| {
+            let exact = entry.matrix()?;
+            let shown = exact.with_cells(exact.cells.mapv(|cell| figure::round(cell, self.digits)));
+            (shown.cells != exact.cells).then(|| (entry.name().clone(), Value::Matrix(shown)))
+        };
+        entries.filter_map(shown).collect()
+    }
+}
+
+/// What `work` gives from its operands as shown: in one go, and with each step rounded.
+pub fn from_figures(work: &Work, digits: usize) -> [f64; 2] {
+    fn value(work: &Work, digits: usize, step: &dyn Fn(f64) -> f64) -> f64 {
+        match work {
+            Work::Cell(_, exact) => figure::round(*exact, digits),
+            Work::Apply(operator, operands) => {
+                let operand = |inner: &Work| match inner {
+                    Work::Apply(..) => step(value(inner, digits, step)),
+                    _ => value(inner, digits, step),
+                };
+                operator.apply(&operands.iter().map(operand).collect::<Vec<_>>())
+            }
+            constant => constant.value(),
+        }
+    }
+    let work = work.plain();
+    [value(&work, digits, &|exact| exact), value(&work, digits, &|x| figure::round(x, digits))]
+}

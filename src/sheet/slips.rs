@@ -1,0 +1,119 @@
+//! Known mistakes, as other formulas for a sheet's values. Replaying one gives its wrong numbers.
+
+mod arithmetic;
+mod pattern;
+mod table;
+
+#[cfg(test)]
+mod tests;
+
+use std::sync::LazyLock;
+
+pub use arithmetic::miscalculations;
+pub use table::KNOWN;
+
+use super::{Entry, Formula, Name, Sheet};
+use pattern::{Rewriter, SCALE};
+
+/// A mistake that any lesson can recognise.
+pub struct Known {
+    /// Public: `check` and `compare` print it.
+    pub id: &'static str,
+    pub mistake: &'static str,
+    pub remedy: &'static str,
+    /// A habit is repeated wherever it can be. Anything else happens in one place.
+    pub is_habit: bool,
+    /// Each reads `pattern => replacement`, and may end in `if condition`.
+    rules: &'static [&'static str],
+}
+
+/// One way to make a slip on one sheet.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Variant {
+    pub id: String,
+    pub is_habit: bool,
+    pub formulas: Vec<(Name, Formula)>,
+}
+
+pub fn known(id: &str) -> Option<&'static Known> {
+    KNOWN.iter().find(|known| known.id == id)
+}
+
+/// The value that a part belongs to: `P` for `P.exp`, and for `P` itself.
+pub fn owner(name: &str) -> &str {
+    name.split('.').next().unwrap_or(name)
+}
+
+/// Every way to make a known slip in the formulas of `sheet`, in the order of the table.
+pub fn variants(sheet: &Sheet) -> Vec<Variant> {
+    static RULES: LazyLock<Vec<(&Known, pattern::Rule)>> = LazyLock::new(|| {
+        let rules = |known: &'static Known| {
+            known.rules.iter().map(move |text| (known, pattern::Rule::parse(text)))
+        };
+        KNOWN.iter().flat_map(rules).collect()
+    });
+    let constants = constants(sheet);
+    let mut variants = Vec::new();
+    for (known, rule) in RULES.iter() {
+        let rewriter = Rewriter { sheet, rule, constants: &constants };
+        let mut found = Vec::new();
+        let places = places(sheet, &rewriter);
+        for &(name, formula) in &places {
+            let rewritten = match known.is_habit {
+                true => vec![rewriter.everywhere(formula)],
+                false => rewriter.each_place(formula),
+            };
+            found.extend(rewritten.into_iter().map(|formula| vec![(name.clone(), formula)]));
+        }
+        if known.is_habit && found.len() > 1 {
+            found.push(found.concat());
+        }
+        for formulas in found {
+            let variant = Variant { id: known.id.to_owned(), is_habit: known.is_habit, formulas };
+            if !variants.contains(&variant) {
+                variants.push(variant);
+            }
+        }
+    }
+    variants
+}
+
+/// The formulas that a rule fits: as they were written, or else as their workings follow them.
+fn places<'a>(sheet: &'a Sheet, rewriter: &Rewriter) -> Vec<(&'a Name, &'a Formula)> {
+    let fits = |formula: &&Formula| rewriter.occurs_in(formula);
+    // Rewriting a whole rewrites its parts too.
+    let is_covered = |entry: &Entry| {
+        let whole = sheet.entry(owner(entry.name())).filter(|_| entry.is_part());
+        whole.and_then(Entry::formula).filter(fits).is_some()
+    };
+    let place = |entry: &'a Entry| {
+        let formula = entry.formula().filter(fits).or(entry.worked_formula().filter(fits))?;
+        (entry.pin.whole.is_none() && !is_covered(entry)).then_some((entry.name(), formula))
+    };
+    sheet.entries().filter_map(place).collect()
+}
+
+/// The sizes that a replacement may mention, where the sheet has them.
+fn constants(sheet: &Sheet) -> Vec<(&'static str, f64)> {
+    fn first<T>(formula: &Formula, find: &impl Fn(&Formula) -> Option<T>) -> Option<T> {
+        find(formula).or_else(|| match formula {
+            Formula::Call(_, arguments) => arguments.iter().find_map(|inner| first(inner, find)),
+            _ => None,
+        })
+    }
+    let width_of = |operand: &dyn Fn(&Formula) -> Option<Formula>| {
+        let found = sheet.entries().find_map(|entry| first(entry.formula()?, &operand))?;
+        Some(sheet.evaluate(&found).ok()?.matrix()?.columns() as f64)
+    };
+    let projected = |formula: &Formula| match formula.call_of("@")? {
+        [rows, Formula::Name(weights)] if sheet.entry(weights)?.is_input() => Some(rows.clone()),
+        _ => None,
+    };
+    let scale = sheet.matrix(SCALE).ok().map(|scale| scale.cells[[0, 0]]);
+    let sizes = [
+        ("key_width", scale.map(|scale| crate::figure::round(scale.powi(-2), 9))),
+        ("model_width", width_of(&projected)),
+        ("joined_width", width_of(&|formula| Some(formula.call_of("head")?[0].clone()))),
+    ];
+    sizes.into_iter().filter_map(|(name, size)| Some((name, size?))).collect()
+}

@@ -1,0 +1,86 @@
+//! What an answer earned: the verdict, the mistake, the two workings and the remedy.
+
+use ratatui::style::Style;
+
+use super::text::{self, Spans};
+use super::{Scene, Size, Sketch, working};
+use crate::quiz::{Finding, Mark, Verdict};
+use crate::sheet::{Arithmetic, Cell, Line};
+
+/// `mark` in `room`. While the scene hides `cell`, nothing here gives its value away.
+pub fn marking(scene: &Scene, cell: &Cell, mark: &Mark, room: Size) -> Sketch {
+    let theme = scene.theme;
+    let sign = match mark.verdict {
+        Verdict::Right | Verdict::FollowThrough => theme.good("✓ "),
+        Verdict::Wrong => theme.bad("✗ "),
+    };
+    let Some(finding) = mark.findings.first() else {
+        let mut sketch = text::hanging(vec![sign], [theme.strong(&mark.feedback)], room.width);
+        let left =
+            Size::new(room.width.saturating_sub(2), room.height.saturating_sub(sketch.height));
+        if left.height > 1 && left.width > 8 && !(scene.is_hidden)(cell) {
+            sketch.place(2, sketch.height, working(scene, cell, left));
+        }
+        return sketch.window(0, room.height);
+    };
+    let mistake = theme.strong(finding.sentence(scene.exercise, cell));
+    let mut sketch = text::hanging(vec![sign], [mistake], room.width);
+    let indented = |words| text::hanging(vec![theme.plain("  ")], [words], room.width);
+    let remedy = indented(theme.plain(&finding.slip.remedy));
+    let others = Finding::alternatives(&mark.findings).map(|words| indented(theme.faint(words)));
+
+    let mut height = room.height.saturating_sub(sketch.height + remedy.height);
+    let others = others.filter(|others| height >= others.height + 2);
+    height -= others.as_ref().map_or(0, |others| others.height);
+    let left = Size::new(room.width.saturating_sub(2), height);
+    sketch.place(2, sketch.height, workings(scene, cell, finding, left));
+    sketch.push(0, remedy);
+    sketch.push(0, others.unwrap_or_default());
+    sketch.window(0, room.height)
+}
+
+/// The likely working over the right one, in the fullest form that fits.
+fn workings(scene: &Scene, asked: &Cell, finding: &Finding, room: Size) -> Sketch {
+    let (theme, cell) = (scene.theme, &finding.made_in);
+    let is_secret = (scene.is_hidden)(asked) && (scene.is_hidden)(cell);
+    let right = scene.sheet().arithmetic(cell, scene.exercise.digits).filter(|_| !is_secret);
+    let sides = [(theme.bad("likely "), &finding.working), (theme.good("right  "), &right)];
+    let in_form = |has_middle: bool, is_one_line: bool| {
+        let mut sketch = Sketch::default();
+        for (label, arithmetic) in &sides {
+            let Some(arithmetic) = arithmetic else { continue };
+            let title = theme.span(scene.sheet().title(cell), scene.style(&cell.name).bold());
+            let lead = vec![label.clone(), title, theme.plain(" ")];
+            let (mut steps, result) = figures(scene, arithmetic, has_middle);
+            if is_one_line {
+                let left = room.width.saturating_sub(text::width(&lead) + text::width(&result));
+                steps = text::shortened(theme, steps, left);
+            }
+            sketch.push(0, text::hanging(lead, [steps, result].concat(), room.width));
+        }
+        sketch
+    };
+    let is_compact = |sketch: &Sketch| sketch.height <= room.height.min(2);
+    let full = Some(in_form(true, false)).filter(is_compact);
+    let brief = || Some(in_form(false, false)).filter(|sketch| sketch.height <= room.height);
+    full.or_else(brief).unwrap_or_else(|| in_form(false, true).window(0, room.height))
+}
+
+/// The lines of a working run together, and its result. Without the middle it is the first alone.
+fn figures(scene: &Scene, arithmetic: &Arithmetic, has_middle: bool) -> (Spans, Spans) {
+    let theme = scene.theme;
+    let Some((result, steps)) = arithmetic.lines.split_last() else { return Default::default() };
+    let (shown, skipped) =
+        steps.split_at(if has_middle { steps.len() } else { steps.len().min(1) });
+    let spans = |line: &Line| -> Spans {
+        let pieces = line.pieces.iter().map(|piece| {
+            let style = piece.owner.as_ref().map_or(Style::new(), |name| scene.style(name));
+            theme.span(&piece.text, style)
+        });
+        let sign = theme.plain(format!("{} ", line.sign()));
+        [sign].into_iter().chain(pieces).chain([theme.plain(" ")]).collect()
+    };
+    let is_rounded = result.rounded || skipped.iter().any(|line| line.rounded);
+    let sign = theme.plain(if is_rounded { "≈ " } else { "= " });
+    (shown.iter().flat_map(spans).collect(), vec![sign, theme.strong(result.text())])
+}
