@@ -2,9 +2,12 @@
 
 mod check;
 mod explain;
+mod learn;
 mod lint;
 mod list;
 mod options;
+mod present;
+mod progress;
 mod show;
 
 use std::io::{self, Write};
@@ -37,6 +40,12 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Step through a lesson, cell by cell
+    Learn(learn::Arguments),
+    /// Project lessons in class, driven by a clicker
+    Present(present::Arguments),
+    /// Print or reset your stored progress
+    Progress(progress::Arguments),
     /// List the built-in lessons
     List(list::Arguments),
     /// Print every step and matrix of a lesson
@@ -72,7 +81,10 @@ fn is_closed_pipe(error: &anyhow::Error) -> bool {
 
 fn dispatch(Arguments { command, screen }: Arguments) -> anyhow::Result<ExitCode> {
     match command {
-        None => Ok(ExitCode::SUCCESS),
+        None => learn::menu(&screen),
+        Some(Command::Learn(arguments)) => learn::run(&arguments, &screen),
+        Some(Command::Present(arguments)) => present::run(&arguments, &screen),
+        Some(Command::Progress(arguments)) => progress::run(&arguments),
         Some(Command::List(arguments)) => list::run(&arguments),
         Some(Command::Show(arguments)) => show::run(&arguments, &screen),
         Some(Command::Explain(arguments)) => explain::run(&arguments, &screen),

@@ -27,6 +27,8 @@ use crate::sheet::{Cell, Formula, Name, Sheet, Value};
 pub struct Lesson {
     /// The built-in name, or the file's name without its folder and ending.
     pub id: String,
+    /// What progress is stored under: the built-in name, or the file's full path.
+    pub key: String,
     pub title: String,
     pub summary: String,
     /// The decimals to show, unless `--digits` says otherwise.
@@ -78,7 +80,7 @@ pub struct Step {
     /// The matrices that fill in cell by cell, in order.
     pub fill: Vec<Name>,
     /// The cells worth working, as typed: `B[0,1]`, `q[0,-1]`.
-    cells: Vec<String>,
+    cells: Option<Vec<String>>,
     pub panels: Vec<Panel>,
     /// A table of words, with its headings in the first row.
     pub table: Vec<Vec<Prose>>,
@@ -170,9 +172,11 @@ impl Step {
         distinct(self.panels.iter().flat_map(|panel| panel.selectable(sheet)))
     }
 
-    /// The cells worth working. A matrix that has none of those named offers its first cell.
+    /// The cells worth working. A matrix that has none of those named offers its first cell,
+    /// unless the list is empty to say that none is worth it.
     pub fn chosen_cells(&self, sheet: &Sheet) -> Vec<Cell> {
-        let named: Vec<Cell> = self.cells.iter().filter_map(|cell| sheet.cell(cell).ok()).collect();
+        let named: Vec<Cell> =
+            self.cells.iter().flatten().filter_map(|cell| sheet.cell(cell).ok()).collect();
         let mut chosen = Vec::new();
         for name in self.fill.iter().filter(|name| sheet.matrix(name).is_ok()) {
             let first = chosen.len();
@@ -181,7 +185,7 @@ impl Step {
                     chosen.push(cell.clone());
                 }
             }
-            if chosen.len() == first {
+            if chosen.len() == first && self.cells.as_ref().is_none_or(|cells| !cells.is_empty()) {
                 chosen.push(Cell::new(name.clone(), 0, 0));
             }
         }
@@ -220,10 +224,7 @@ pub enum Standing {
 impl Challenge {
     /// How `sheet` stands, for a student who began with `start`.
     pub fn standing(&self, sheet: &Sheet, start: &Sheet) -> Standing {
-        let bent = sheet.entries().find(|entry| {
-            !self.change.contains(entry.name())
-                && start.entry(entry.name()).is_some_and(|first| first.pin != entry.pin)
-        });
+        let bent = sheet.differs_from(start).find(|entry| !self.change.contains(entry.name()));
         match bent {
             Some(entry) => Standing::Bent(entry.name().clone()),
             None if sheet.holds(&self.goal) == Ok(true) => Standing::Met,

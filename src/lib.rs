@@ -15,6 +15,7 @@ mod quiz;
 mod random;
 mod sheet;
 mod spelling;
+mod tui;
 mod view;
 
 pub use cli::run;

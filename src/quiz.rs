@@ -1,5 +1,7 @@
 //! Marking answers, and naming the mistake behind a wrong one.
 
+pub mod progress;
+
 mod diagnosis;
 mod follow;
 mod honest;

@@ -155,6 +155,12 @@ impl Sheet {
         self.with_pins([(name.clone(), Pin { is_off, ..self.pin(name) })])
     }
 
+    /// The values that are pinned otherwise than in `other`.
+    pub fn differs_from<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a Entry> {
+        self.entries()
+            .filter(|own| other.entry(own.name()).is_some_and(|entry| entry.pin != own.pin))
+    }
+
     fn pin(&self, name: &str) -> Pin {
         self.entry(name).map(|entry| entry.pin.clone()).unwrap_or_default()
     }

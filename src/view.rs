@@ -19,6 +19,7 @@ use std::collections::HashSet;
 use ratatui::style::Style;
 
 pub use arrange::{arrange, whole};
+pub use grid::window;
 pub use marking::marking;
 pub use page::{Page, heading, stage_bar};
 pub use sketch::{Sketch, Target};

@@ -9,6 +9,8 @@ use clap::{Args, ValueEnum};
 use crate::figure::MAX_DIGITS;
 use crate::input;
 use crate::lesson::{Exercise, Lesson, Setup, course};
+use crate::quiz::progress::{Change, Store, home};
+use crate::tui::{Session, Watch};
 use crate::view::{Colours, Palette, Theme};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
@@ -51,6 +53,14 @@ impl LessonOptions {
         Ok(Exercise::new(lesson.clone(), &self.setup(&lesson)?)?)
     }
 
+    /// For a lesson file, what opens it again when it is saved.
+    pub fn watch(&self, lesson: &str) -> Option<Watch> {
+        let (options, path) = (self.clone(), lesson.to_owned());
+        course::built_in(lesson)
+            .is_none()
+            .then(|| Watch::new(lesson.into(), Box::new(move || options.open(&path))))
+    }
+
     /// Reads the files and the values that the options name.
     pub fn setup(&self, lesson: &Lesson) -> Result<Setup> {
         let from_file = self.inputs.as_deref().map(input::named::read).transpose()?;
@@ -61,7 +71,9 @@ impl LessonOptions {
                 bail!("--set {}: write NAME=VALUE, such as --set scale=1", input::quoted(setting));
             };
             let name = lesson.sheet.resolve(name.trim())?;
-            let value = lesson.read_value(&name, text).with_context(|| format!("--set {name}"))?;
+            let value = lesson
+                .read_value(&name, text, input::Given::from_argument)
+                .with_context(|| format!("--set {name}"))?;
             values.push((name.to_string(), value));
         }
         let (seed, text, stages) = (self.seed, self.text.clone(), self.stages.clone());
@@ -88,6 +100,18 @@ pub struct ScreenOptions {
 }
 
 impl ScreenOptions {
+    /// Opens the stored progress, and with it the remembered theme.
+    pub fn session(&self) -> Session {
+        let mut store = Store::open(home());
+        if let Some(palette) = self.theme {
+            store.record(Change::Theme(palette.name()));
+        }
+        let palette =
+            store.progress.theme.as_ref().and_then(|name| Palette::from_str(name, true).ok());
+        let theme = Theme { palette: palette.unwrap_or_default(), ..self.theme() };
+        Session { store, theme, has_mouse: !self.no_mouse, watch: None }
+    }
+
     pub fn theme(&self) -> Theme {
         let variable = |name| std::env::var(name).unwrap_or_default();
         let colours = self.colours.unwrap_or_else(|| {

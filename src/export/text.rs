@@ -147,7 +147,12 @@ pub fn working(exercise: &Exercise, cell: &Cell) -> Vec<String> {
     let indent = " ".repeat(title.width());
     let lines =
         arithmetic.lines.iter().map(|line| format!("{indent} {} {}", line.sign(), line.text()));
-    std::iter::once(printable(&format!("{title} = {}", arithmetic.rule))).chain(lines).collect()
+    let mut lines: Vec<String> = lines.collect();
+    match arithmetic.rule.parse::<f64>() {
+        Ok(_) => lines[0].replace_range(..indent.len(), &title),
+        Err(_) => lines.insert(0, printable(&format!("{title} = {}", arithmetic.rule))),
+    }
+    lines
 }
 
 /// Where a cell's operands come from and which cells use it, as headings and their facts.

@@ -71,6 +71,7 @@ impl Lesson {
         }
         let lesson = Self {
             id: id.to_owned(),
+            key: id.to_owned(),
             title: file.title.clone(),
             summary: file.summary.clone(),
             digits: file.digits.as_ref().map_or(2, |digits| *digits.get_ref()),

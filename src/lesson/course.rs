@@ -90,6 +90,10 @@ pub fn built_in(typed: &str) -> Option<&'static str> {
     spelling::resolve(&typed.replace('_', "-"), ids())
 }
 
+pub fn exists(typed: &str) -> bool {
+    built_in(typed).is_some() || Path::new(typed).is_file()
+}
+
 /// Opens a built-in lesson, or else a file.
 pub fn open(typed: &str) -> Result<Lesson, Error> {
     if let Some(&(id, text)) = FILES.iter().find(|&&(id, _)| Some(id) == built_in(typed)) {
@@ -106,5 +110,6 @@ pub fn open(typed: &str) -> Result<Lesson, Error> {
     }
     let text = input::text::read(path, LESSON_BYTES)?;
     let id = path.file_stem().map_or(typed.into(), |stem| stem.to_string_lossy());
-    Ok(Lesson::parse(&id, SourceFile { path: typed.to_owned(), text })?)
+    let key = std::path::absolute(path).map_or(typed.to_owned(), |path| path.display().to_string());
+    Ok(Lesson { key, ..Lesson::parse(&id, SourceFile { path: typed.to_owned(), text })? })
 }

@@ -60,6 +60,10 @@ impl Exercise {
         exercise.with_values(&setup.values)
     }
 
+    pub fn step(&self, place: usize) -> &Step {
+        &self.lesson.steps[self.step_indices[place]]
+    }
+
     pub fn steps(&self) -> impl Iterator<Item = &Step> {
         self.step_indices.iter().map(|&index| &self.lesson.steps[index])
     }
@@ -164,14 +168,20 @@ impl Exercise {
 
 impl Lesson {
     /// Reads what a person typed for the value `name`, in the light of what that value is.
-    pub fn read_value(&self, name: &str, typed: &str) -> input::Result<Value> {
+    /// `otherwise` reads what is not plainly a word or one number.
+    pub fn read_value(
+        &self,
+        name: &str,
+        typed: &str,
+        otherwise: fn(&str) -> input::Result<Given>,
+    ) -> input::Result<Value> {
         match (self.sheet.value(name), input::number::parse(typed)) {
             (Ok(Value::Word(_)), _) => Ok(Value::Word(typed.trim().to_owned())),
             // Where one number is wanted, `0,5` is a half and not a row of two.
             (Ok(Value::Matrix(own)), Ok(number)) if own.is_scalar() => {
                 Ok(Value::Matrix(Matrix::scalar(number)))
             }
-            _ => Given::from_argument(typed).map(Value::from),
+            _ => otherwise(typed).map(Value::from),
         }
     }
 

@@ -102,8 +102,7 @@ pub struct StepEntry {
     pub title: Text,
     #[serde(default)]
     pub fill: Vec<Text>,
-    #[serde(default)]
-    pub cells: Vec<Text>,
+    pub cells: Option<Vec<Text>>,
     #[serde(default)]
     pub show: Vec<Text>,
     #[serde(default)]

@@ -38,7 +38,7 @@ impl StepView {
     }
 
     pub(super) fn step<'a>(&self, scene: &Scene<'a>) -> &'a Step {
-        &scene.exercise.lesson.steps[scene.exercise.step_indices[self.place]]
+        scene.exercise.step(self.place)
     }
 
     /// The lesson's title and how far along it is, over the stage bar.

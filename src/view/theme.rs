@@ -37,6 +37,21 @@ pub struct Theme {
     pub is_ascii: bool,
 }
 
+impl Palette {
+    pub fn next(self) -> Self {
+        match self {
+            Self::Auto => Self::Dark,
+            Self::Dark => Self::Light,
+            Self::Light => Self::Auto,
+        }
+    }
+
+    /// As `--theme` takes it.
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+}
+
 impl Theme {
     /// The one way that text gets on the screen: safe to print, and in characters the font has.
     pub fn span(&self, text: impl AsRef<str>, style: Style) -> Span<'static> {

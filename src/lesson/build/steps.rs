@@ -35,7 +35,7 @@ impl Builder<'_> {
                 self.report(text.span().start, format!("{name} is given, so list it under show"));
             }
         }
-        for text in &entry.cells {
+        for text in entry.cells.iter().flatten() {
             match self.sheet.cell(text.get_ref()) {
                 Ok(cell) if fill.contains(&cell.name) => {}
                 Ok(cell) => {
@@ -51,7 +51,10 @@ impl Builder<'_> {
             title: self.prose(&entry.title),
             panels: self.panels(entry, &fill),
             fill,
-            cells: entry.cells.iter().map(|cell| cell.get_ref().clone()).collect(),
+            cells: entry
+                .cells
+                .as_ref()
+                .map(|cells| cells.iter().map(|cell| cell.get_ref().clone()).collect()),
             table: (entry.table.iter())
                 .map(|row| row.iter().map(|cell| self.prose(cell)).collect())
                 .collect(),

@@ -1,0 +1,52 @@
+//! `byhand learn`, and the bare command's menu.
+
+use std::process::ExitCode;
+
+use super::options::{LessonOptions, ScreenOptions};
+use crate::lesson::course;
+use crate::tui::{Learn, Menu, plain};
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  byhand learn xl --text \"my own words\"
+  byhand learn xl --seed 7 --stages B,D
+  byhand learn my-lesson.toml              reloads whenever the file is saved")]
+pub struct Arguments {
+    /// A built-in lesson's name, or a lesson file [default: the one you had open last]
+    lesson: Option<String>,
+    /// Use lines of text, for screen readers and scripts
+    #[arg(long)]
+    plain: bool,
+    #[command(flatten)]
+    options: LessonOptions,
+}
+
+pub fn menu(screen: &ScreenOptions) -> anyhow::Result<ExitCode> {
+    screen.session().run(Box::new(Menu::new()))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+pub fn run(arguments: &Arguments, screen: &ScreenOptions) -> anyhow::Result<ExitCode> {
+    let mut session = screen.session();
+    let last = session.store.progress.last.clone().filter(|last| course::exists(last));
+    let lesson = arguments.lesson.clone().or(last).unwrap_or_else(|| course::main_id().to_owned());
+    let exercise = arguments.options.open(&lesson)?;
+    if arguments.plain {
+        let (input, output) = (&mut std::io::stdin().lock(), &mut std::io::stdout().lock());
+        plain::learn(
+            &mut plain::Lines { input, output, theme: session.theme },
+            exercise,
+            &mut session.store,
+        )?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    session.watch = arguments.options.watch(&lesson);
+    // New numbers make it a new problem, which starts at the start.
+    let is_as_before = exercise.pinned_values().is_empty();
+    session.run(Box::new(if is_as_before {
+        Learn::resuming(exercise)
+    } else {
+        Learn::new(exercise)
+    }))?;
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,35 @@
+//! `byhand present`
+
+use std::process::ExitCode;
+
+use super::options::{LessonOptions, ScreenOptions};
+use crate::lesson::course;
+use crate::tui::Present;
+use crate::view::Palette;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  byhand present xl --theme light
+  byhand present attention xl memory")]
+pub struct Arguments {
+    /// Built-in lessons' names or lesson files, in order [default: the main lesson]
+    #[arg(value_name = "LESSON")]
+    lessons: Vec<String>,
+    #[command(flatten)]
+    options: LessonOptions,
+}
+
+pub fn run(arguments: &Arguments, screen: &ScreenOptions) -> anyhow::Result<ExitCode> {
+    let first = arguments.lessons.first().map_or_else(|| course::main_id(), String::as_str);
+    let exercise = arguments.options.open(first)?;
+    let others = arguments.lessons.iter().skip(1).map(|lesson| arguments.options.open(lesson));
+    let present = Present::new(exercise, others.collect::<Result<Vec<_>, _>>()?);
+    let mut session = screen.session();
+    session.watch = arguments.options.watch(first);
+    // A projector needs more contrast than colours that suit any background can have.
+    if screen.theme.is_none() && session.theme.palette == Palette::Auto {
+        session.theme.palette = Palette::Dark;
+    }
+    session.run(Box::new(present))?;
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,64 @@
+//! `byhand progress`
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use super::options::Format;
+use crate::lesson::course;
+use crate::quiz::progress::{Change, Progress, Store, home};
+use crate::spelling::{counted, printable};
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  byhand progress --format json\n  byhand progress --reset xl")]
+pub struct Arguments {
+    /// Forget one lesson, or with no name everything
+    #[arg(long, value_name = "LESSON")]
+    reset: Option<Option<String>>,
+    /// How to write it
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
+    let mut store = Store::open(home());
+    if let Some(lesson) = &arguments.reset {
+        let key = |typed: &String| match store.progress.lessons.contains_key(typed) {
+            true => Ok(typed.clone()),
+            false => course::open(typed).map(|lesson| lesson.key),
+        };
+        store.record(Change::Reset(lesson.as_ref().map(key).transpose()?));
+    }
+    if let Some(warning) = store.warning() {
+        anyhow::ensure!(store.is_saved(), warning);
+        writeln!(io::stderr(), "{}", printable(&warning))?;
+    }
+    super::print(|out| match arguments.format {
+        Format::Json => writeln!(out, "{}", serde_json::json!(store.progress)),
+        Format::Text | Format::Markdown => report(out, &store.progress),
+    })
+}
+
+fn report(out: &mut dyn Write, progress: &Progress) -> io::Result<()> {
+    if progress.lessons.is_empty() {
+        return writeln!(
+            out,
+            "No progress is stored. Start with: byhand learn {}",
+            course::main_id()
+        );
+    }
+    for (lesson, record) in &progress.lessons {
+        writeln!(out, "{}: {}", printable(lesson), record.status())?;
+        for (stage, results) in &record.stages {
+            let (right, wrong) = (results.right, results.wrong);
+            let mastered = if results.is_mastered() { ", mastered" } else { "" };
+            writeln!(out, "  - {}: {right} right, {wrong} wrong{mastered}", printable(stage))?;
+        }
+    }
+    if !progress.slips.is_empty() {
+        writeln!(out, "\nSlips:")?;
+    }
+    let mut slips = progress.recurring_slips().into_iter();
+    slips.try_for_each(|(id, count)| {
+        writeln!(out, "  - {}: {}", printable(id), counted(count as usize, "time"))
+    })
+}

@@ -1,0 +1,220 @@
+//! By-hand mode: the student types the cells that would otherwise be revealed.
+
+use super::field::Field;
+use super::keys::Mode;
+use super::screen::{Action, Effect, Offer, say};
+use super::tutor::Tutor;
+use crate::input;
+use crate::quiz::progress::Change;
+use crate::quiz::{Mark, Marker, Verdict};
+use crate::sheet::{Cell, Sheet};
+use crate::view::{self, Scene, Size, Sketch, StepView, text};
+
+/// In the lighter mode, at least this many cells of each matrix are typed.
+const A_FEW: usize = 2;
+
+pub struct ByHand {
+    /// Whether every cell is typed, or only a few of each matrix.
+    is_all: bool,
+    field: Option<Field>,
+    /// The latest answer and its mark, until the student goes on.
+    marked: Option<(Cell, Mark)>,
+    /// What the student has answered so far, which later answers may follow from.
+    answers: Vec<(Cell, f64)>,
+    /// The numbers that those answers were for.
+    answered_on: Sheet,
+}
+
+impl ByHand {
+    /// From off to a few cells, to all, and to off again.
+    pub fn cycle(mode: &mut Option<Self>, tutor: &mut Tutor) -> Vec<Effect> {
+        let message = match mode {
+            None => {
+                let answered_on = tutor.exercise.sheet.clone();
+                *mode = Some(Self {
+                    is_all: false,
+                    field: None,
+                    marked: None,
+                    answers: Vec::new(),
+                    answered_on,
+                });
+                "By hand: you type a few cells of each matrix. Press b again to type them all."
+            }
+            Some(by_hand) if !by_hand.is_all => {
+                by_hand.is_all = true;
+                "By hand: you type every cell. Press b again to stop."
+            }
+            Some(_) => {
+                *mode = None;
+                "By hand is off: Space works the cells out for you."
+            }
+        };
+        if let Some(by_hand) = mode {
+            by_hand.aim(tutor);
+        }
+        say(message)
+    }
+
+    /// The next cell that is the student's to work out.
+    fn due(&self, tutor: &Tutor) -> Option<Cell> {
+        let (next, step, sheet) = (tutor.next_cell()?, tutor.step(), &tutor.exercise.sheet);
+        let is_due = |cell: &Cell| tutor.hides(cell) && sheet.work(cell).is_some();
+        let selected = tutor.focus.clone().filter(is_due);
+        if self.is_all {
+            return selected.or(Some(next).filter(is_due));
+        }
+        let chosen = step.chosen_cells(sheet);
+        let a_few = step.fill.iter().flat_map(|name| {
+            let own: Vec<Cell> = chosen.iter().filter(|cell| cell.name == *name).cloned().collect();
+            let others = sheet.cells(name).filter(|cell| !chosen.contains(cell));
+            let count = A_FEW.saturating_sub(own.len());
+            own.into_iter().chain(others.take(count))
+        });
+        selected.or_else(|| a_few.into_iter().find(is_due))
+    }
+
+    fn aim(&mut self, tutor: &mut Tutor) {
+        self.marked = None;
+        if let Some(cell) = self.due(tutor) {
+            tutor.aim_at(cell);
+        }
+    }
+
+    /// The cell whose answer is awaited.
+    fn asked<'a>(&self, tutor: &'a Tutor) -> Option<&'a Cell> {
+        tutor
+            .focus
+            .as_ref()
+            .filter(|cell| tutor.hides(cell) && tutor.exercise.sheet.work(cell).is_some())
+    }
+
+    pub fn mode(&self, tutor: &Tutor) -> Option<Mode> {
+        self.field.as_ref().map(|_| Mode::Field).or(self.asked(tutor).map(|_| Mode::ByHand))
+    }
+
+    pub fn offers(&self, tutor: &Tutor) -> Option<Vec<Offer>> {
+        match (&self.field, self.asked(tutor), &self.marked) {
+            (Some(field), ..) if field.text.is_empty() => {
+                Some(vec![(Action::Enter, "show me"), (Action::Escape, "back")])
+            }
+            (Some(_), ..) => Some(vec![(Action::Enter, "check"), (Action::Escape, "back")]),
+            (_, Some(_), _) => Some(vec![
+                (Action::Enter, "type the answer"),
+                (Action::Forward, "fill in the rest"),
+                (Action::ByHand, if self.is_all { "stop typing" } else { "type all" }),
+                (Action::Down, "select"),
+            ]),
+            (.., Some(_)) => Some(vec![
+                (Action::Next, "go on"),
+                (Action::Previous, "try again"),
+                (Action::Down, "select"),
+            ]),
+            _ => None,
+        }
+    }
+
+    /// Takes the actions that concern an answer, or hands the action back.
+    pub fn update(&mut self, tutor: &mut Tutor, action: Action) -> Result<Vec<Effect>, Action> {
+        if let Some(mut field) = self.field.take() {
+            match action {
+                Action::Enter => return Ok(self.submit(tutor, field)),
+                Action::Escape => return Ok(Vec::new()),
+                _ => field.update(&action),
+            }
+            self.field = Some(field);
+            return Ok(Vec::new());
+        }
+        let was_marked = self.marked.take().is_some();
+        match (&action, self.asked(tutor)) {
+            (
+                Action::Type('0'..='9' | '-' | '−' | '+' | '.' | ',' | '(' | '=')
+                | Action::Paste(_)
+                | Action::Enter
+                | Action::Next,
+                Some(_),
+            ) => {
+                self.field.insert(Field::default()).update(&action);
+            }
+            (Action::Next | Action::Enter, None) if was_marked || action == Action::Next => {
+                match self.due(tutor) {
+                    Some(cell) => tutor.aim_at(cell),
+                    None if !tutor.is_complete() => tutor.fill_rest(),
+                    // The step's closing words were waiting behind the mark.
+                    None if was_marked => {}
+                    None => return Err(action),
+                }
+            }
+            _ => return Err(action),
+        }
+        Ok(Vec::new())
+    }
+
+    fn submit(&mut self, tutor: &mut Tutor, mut field: Field) -> Vec<Effect> {
+        let Some(cell) = self.asked(tutor).cloned() else { return Vec::new() };
+        if field.text.trim().is_empty() {
+            tutor.work_out(cell);
+            return Vec::new();
+        }
+        let answer = match input::answer::evaluate(&field.text) {
+            Ok(answer) => answer,
+            Err(error) => {
+                field.refusal = Some(error.to_string());
+                self.field = Some(field);
+                return Vec::new();
+            }
+        };
+        if self.answered_on.differs_from(&tutor.exercise.sheet).next().is_some() {
+            (self.answers, self.answered_on) = (Vec::new(), tutor.exercise.sheet.clone());
+        }
+        self.answers.retain(|(earlier, _)| *earlier != cell);
+        let mark = Marker::new(&tutor.exercise).mark(&cell, answer, &self.answers);
+        self.answers.push((cell.clone(), answer));
+        let change = Change::Answer {
+            lesson: tutor.exercise.lesson.key.clone(),
+            stage: tutor.step().stage.clone(),
+            is_right: mark.verdict != Verdict::Wrong,
+            slips: mark
+                .findings
+                .iter()
+                .filter(|f| f.is_certain)
+                .take(1)
+                .map(|f| f.slip.id.clone())
+                .collect(),
+        };
+        tutor.work_out(cell.clone());
+        self.marked = Some((cell, mark));
+        vec![Effect::Record(change)]
+    }
+
+    /// Puts the question, the field or the mark into the step's view.
+    pub fn add_to(&self, step: &mut StepView, tutor: &Tutor, scene: &Scene, room: Size) {
+        const MARK_HEIGHT: usize = 9;
+        let theme = scene.theme;
+        if let Some((cell, mark)) = &self.marked {
+            let height = MARK_HEIGHT.max(room.height / 3);
+            step.instead_of_working =
+                Some(view::marking(scene, cell, mark, Size::new(room.width.min(96), height)));
+            step.instead_of_prose = Some(Sketch::default());
+        } else if let Some(cell) = self.asked(tutor) {
+            let mut sketch = view::working(scene, cell, Size::new(room.width, 2));
+            let tolerance = crate::figure::short(
+                0.1f64.powi(scene.exercise.digits as i32),
+                scene.exercise.digits,
+            );
+            let hint = format!("Right within {tolerance}. Arithmetic works too, such as 0.5-1/4.");
+            sketch.push(
+                0,
+                match &self.field {
+                    Some(field) => {
+                        field.view(theme, vec![theme.accent("Your answer: ")], &hint, room.width)
+                    }
+                    None => Sketch::of_lines(text::wrapped(
+                        [theme.accent("Your turn: type the answer. "), theme.faint(hint)],
+                        room.width,
+                    )),
+                },
+            );
+            step.instead_of_working = Some(sketch);
+        }
+    }
+}

@@ -1,0 +1,158 @@
+//! The one table of keys. Dispatch, the footer, the help screen and `docs/keys.md` all read it.
+
+use crossterm::event::KeyCode::{self, Char};
+use crossterm::event::{KeyEvent, KeyModifiers};
+
+use super::screen::Action;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    Menu,
+    Learn,
+    /// A lesson while a cell waits for its answer, so that a number begins one.
+    ByHand,
+    Present,
+    /// Any key ends it.
+    Blank,
+    Trace,
+    /// A list to choose from, or a page to read.
+    List,
+    /// Characters are typed, not obeyed.
+    Field,
+}
+
+pub struct Binding {
+    /// How the footer and the help name the keys.
+    pub label: &'static str,
+    pub keys: &'static [(KeyCode, Action)],
+    pub modes: &'static [Mode],
+    pub help: &'static str,
+}
+
+const fn bind(
+    label: &'static str,
+    keys: &'static [(KeyCode, Action)],
+    modes: &'static [Mode],
+    help: &'static str,
+) -> Binding {
+    Binding { label, keys, modes, help }
+}
+
+use Mode::{ByHand, Field, Learn, List, Menu, Present, Trace};
+
+const STUDY: &[Mode] = &[Learn, ByHand];
+const STEPS: &[Mode] = &[Learn, ByHand, Present];
+const CELLS: &[Mode] = &[Learn, ByHand, Present, Trace];
+const LISTS: &[Mode] = &[Menu, List];
+const COMMANDS: &[Mode] = &[Menu, Learn, ByHand, Present, Trace, List];
+
+const ARROWS: &[(KeyCode, Action)] = &[
+    (KeyCode::Left, Action::Left),
+    (KeyCode::Up, Action::Up),
+    (KeyCode::Down, Action::Down),
+    (KeyCode::Right, Action::Right),
+    (Char('h'), Action::Left),
+    (Char('k'), Action::Up),
+    (Char('j'), Action::Down),
+    (Char('l'), Action::Right),
+];
+
+const NUMBERS: &[(KeyCode, Action)] = &[
+    (Char('1'), Action::Number(1)),
+    (Char('2'), Action::Number(2)),
+    (Char('3'), Action::Number(3)),
+    (Char('4'), Action::Number(4)),
+    (Char('5'), Action::Number(5)),
+    (Char('6'), Action::Number(6)),
+    (Char('7'), Action::Number(7)),
+    (Char('8'), Action::Number(8)),
+    (Char('9'), Action::Number(9)),
+];
+
+/// Where two bindings have one key in one mode, the first wins.
+#[rustfmt::skip]
+pub const TABLE: &[Binding] = &[
+    bind("→", &[(KeyCode::Right, Action::Forward), (KeyCode::PageDown, Action::Forward)], &[Present], "or PgDn: the chosen cells, then the rest, then the next step"),
+    bind("←", &[(KeyCode::Left, Action::Backward), (KeyCode::PageUp, Action::Backward)], &[Present], "or PgUp: one click back"),
+    bind("Space", &[(Char(' '), Action::Next)], STEPS, "work out the next cell; at the end, go to the next step"),
+    bind("Backspace", &[(KeyCode::Backspace, Action::Previous)], STEPS, "take the last cell back"),
+    bind("PgDn", &[(KeyCode::PageDown, Action::Forward), (Char('n'), Action::Forward)], STUDY, "or n: finish this step; then go to the next"),
+    bind("PgUp", &[(KeyCode::PageUp, Action::Backward), (Char('p'), Action::Backward)], STUDY, "or p: go to the previous step"),
+    bind("f", &[(Char('f'), Action::Fill)], STEPS, "fill in the rest of this step"),
+    bind("←↑↓→", ARROWS, STUDY, "or h j k l, or a click: select a cell"),
+    bind("hjkl", ARROWS, &[Present], "or a click: select a cell"),
+    bind("Tab", &[(KeyCode::Tab, Action::NextMatrix), (KeyCode::BackTab, Action::PreviousMatrix)], STEPS, "select the next matrix"),
+    bind("Enter", &[(KeyCode::Enter, Action::Enter)], &[Learn, Present], "trace the selected cell down to the inputs; Esc comes back"),
+    bind("Enter", &[(KeyCode::Enter, Action::Enter)], &[ByHand], "or a number: type your answer; with none, Enter shows it"),
+    bind("←→", ARROWS, &[Trace], "choose a cell; ↑↓ go between its operands and its users"),
+    bind("Enter", &[(KeyCode::Enter, Action::Enter)], &[Trace], "go to the chosen cell"),
+    bind("PgDn", &[(KeyCode::PageDown, Action::Forward), (KeyCode::PageUp, Action::Backward)], &[Trace], "and PgUp: scroll a long working"),
+    bind("↑↓", ARROWS, LISTS, "or j k, or a click: choose"),
+    bind("PgDn", &[(KeyCode::PageDown, Action::Forward), (KeyCode::PageUp, Action::Backward)], LISTS, "and PgUp: move further"),
+    bind("Enter", &[(KeyCode::Enter, Action::Enter), (Char(' '), Action::Enter)], LISTS, "open what is chosen"),
+    bind("Enter", &[(KeyCode::Enter, Action::Enter)], &[Field], "accept what is typed"),
+    bind("Esc", &[(KeyCode::Esc, Action::Escape), (KeyCode::Backspace, Action::Escape)], &[Trace, List], "come back"),
+    bind("Esc", &[(KeyCode::Esc, Action::Escape)], &[Field], "leave it as it was"),
+    bind("Esc", &[(KeyCode::Esc, Action::Escape)], STEPS, ""),
+    bind("←→", &[(KeyCode::Left, Action::Left), (KeyCode::Right, Action::Right)], &[Field], "move the cursor"),
+    bind("Backspace", &[(KeyCode::Backspace, Action::Erase), (KeyCode::Delete, Action::Delete)], &[Field], "erase; Ctrl-U erases all"),
+    bind("u", &[(Char('u'), Action::Users)], CELLS, "which later cells use this one?"),
+    bind("w", &[(Char('w'), Action::What)], CELLS, "what is this? Its meaning, shape and symbol"),
+    bind("w", &[(Char('w'), Action::Escape), (Char('t'), Action::Escape)], &[List], ""),
+    bind("e", &[(Char('e'), Action::Edit)], CELLS, "edit the selected cell, or paste a whole matrix"),
+    bind("=", &[(Char('='), Action::Set)], &[Learn, Present], "set any value by name, such as scale=1"),
+    bind("s", &[(Char('s'), Action::Sentence)], STEPS, "type a sentence of your own"),
+    bind("1-4", NUMBERS, &[Learn, Present], "switch a term off and on"),
+    bind("r", &[(Char('r'), Action::Reset)], CELLS, "reset the numbers"),
+    bind("S", &[(Char('S'), Action::Save)], STEPS, "save your numbers to a file for --inputs"),
+    bind("b", &[(Char('b'), Action::ByHand)], STUDY, "by hand: you type a few cells of each matrix, all, or none"),
+    bind("x", &[(Char('x'), Action::Hide)], &[Present], "ask the class: hide the next result"),
+    bind("c", &[(Char('c'), Action::Ask)], &[Present], "ask the class: offer the next result among wrong ones"),
+    bind("b", &[(Char('b'), Action::Blank), (Char('.'), Action::Blank)], &[Present], "or a full stop: blank the screen until the next key"),
+    bind("t", &[(Char('t'), Action::Contents)], STEPS, "contents: jump to any step; Home and End jump to the ends"),
+    bind("Home", &[(KeyCode::Home, Action::First), (KeyCode::End, Action::Last)], &[Menu, Learn, ByHand, Present, List, Field], ""),
+    bind("a", &[(Char('a'), Action::Autoplay)], STEPS, "autoplay, until the next key"),
+    bind("z", &[(Char('z'), Action::Quiz)], &[Menu], "take a quiz on the chosen lesson"),
+    bind("s", &[(Char('s'), Action::Route)], &[Menu], "list only the short route, or the whole course"),
+    bind("m", &[(Char('m'), Action::Menu)], STUDY, "the course menu"),
+    bind("T", &[(Char('T'), Action::Theme)], COMMANDS, "change the colour theme"),
+    bind("?", &[(Char('?'), Action::Help), (KeyCode::F(1), Action::Help)], COMMANDS, "help"),
+    bind("q", &[(Char('q'), Action::Quit)], COMMANDS, "or Ctrl-C: quit. Ctrl-Z suspends"),
+];
+
+/// The bindings of `mode` that the help lists. One without help is there for habit's sake.
+pub fn listed(mode: Mode) -> impl Iterator<Item = &'static Binding> {
+    TABLE.iter().filter(move |binding| binding.modes.contains(&mode) && !binding.help.is_empty())
+}
+
+/// The name of the key for `action` in `mode`.
+pub fn label(mode: Mode, action: &Action) -> Option<&'static str> {
+    let has_action = |binding: &&Binding| binding.keys.iter().any(|(_, bound)| bound == action);
+    TABLE.iter().filter(|binding| binding.modes.contains(&mode)).find(has_action).map(|b| b.label)
+}
+
+pub fn action(mode: Mode, key: KeyEvent) -> Option<Action> {
+    // Windows reports AltGr, which types such characters as @, as Ctrl and Alt together.
+    let held = key.modifiers & (KeyModifiers::CONTROL | KeyModifiers::ALT);
+    match (key.code, held) {
+        (Char('c'), KeyModifiers::CONTROL) => return Some(Action::Quit),
+        (Char('z'), KeyModifiers::CONTROL) => return Some(Action::Suspend),
+        (Char('u'), KeyModifiers::CONTROL) => return Some(Action::EraseAll),
+        // Some terminals send these for Backspace and Enter.
+        (Char('h'), KeyModifiers::CONTROL) => return action(mode, KeyCode::Backspace.into()),
+        (Char('j'), KeyModifiers::CONTROL) => return action(mode, KeyCode::Enter.into()),
+        (Char(_), KeyModifiers::CONTROL | KeyModifiers::ALT) => return None,
+        _ => {}
+    }
+    let keys = TABLE
+        .iter()
+        .filter(|binding| binding.modes.contains(&mode))
+        .flat_map(|binding| binding.keys);
+    let bound =
+        keys.into_iter().find(|(code, _)| *code == key.code).map(|(_, action)| action.clone());
+    bound.or(match (mode, key.code) {
+        (Mode::Blank, _) => Some(Action::Blank),
+        (Field | ByHand, Char(character)) => Some(Action::Type(character)),
+        _ => None,
+    })
+}

@@ -1,0 +1,172 @@
+//! A student stepping through a lesson.
+
+use std::time::Duration;
+
+use super::by_hand::ByHand;
+use super::keys::Mode;
+use super::screen::{Action, Effect, Offer, Screen, say};
+use super::tutor::Tutor;
+use crate::lesson::Exercise;
+use crate::quiz::progress::{Change, Progress};
+use crate::view::{self, Size, Sketch, Theme, text};
+
+pub struct Learn {
+    tutor: Tutor,
+    by_hand: Option<ByHand>,
+    /// Whether the step is stored, to go on from next time.
+    keeps_place: bool,
+    /// Whether to open at the stored step.
+    is_resuming: bool,
+    /// What is wrong with the lesson's file as it was last saved.
+    fault: Option<String>,
+}
+
+impl Learn {
+    /// From the first step.
+    pub fn new(exercise: Exercise) -> Self {
+        let keeps_place = exercise.is_whole();
+        Self {
+            tutor: Tutor::new(exercise),
+            by_hand: None,
+            keeps_place,
+            is_resuming: false,
+            fault: None,
+        }
+    }
+
+    /// From where the student left off.
+    pub fn resuming(exercise: Exercise) -> Self {
+        Self { is_resuming: exercise.is_whole(), ..Self::new(exercise) }
+    }
+
+    /// A look at one of the exercise's steps, which leaves the stored place alone.
+    pub fn reviewing(exercise: Exercise, place: usize) -> Self {
+        let mut learn = Self { keeps_place: false, ..Self::new(exercise) };
+        learn.tutor.go_to(place);
+        learn
+    }
+
+    fn record_place(&self) -> Option<Effect> {
+        let lesson = &self.tutor.exercise.lesson;
+        let place = Change::Place {
+            lesson: lesson.key.clone(),
+            step: self.tutor.place(),
+            steps: lesson.steps.len(),
+        };
+        self.keeps_place.then_some(Effect::Record(place))
+    }
+
+    fn take(&mut self, action: Action) -> Vec<Effect> {
+        let tutor = &mut self.tutor;
+        let action = match (&mut self.by_hand, tutor.covering_mode()) {
+            (Some(by_hand), None) => match by_hand.update(tutor, action) {
+                Ok(effects) => return effects,
+                Err(action) => action,
+            },
+            _ => action,
+        };
+        let has_moved = match tutor.update(action) {
+            Ok(effects) => return effects,
+            Err(Action::Next) => tutor.next(),
+            Err(Action::Forward) => tutor.finish(),
+            Err(Action::Previous) => tutor.take_back() || tutor.step_back() || true,
+            Err(Action::Backward) => tutor.step_back() || true,
+            Err(Action::Escape) => return vec![Effect::Close],
+            Err(Action::ByHand) => return ByHand::cycle(&mut self.by_hand, tutor),
+            Err(_) => true,
+        };
+        if has_moved {
+            Vec::new()
+        } else {
+            say("That was the last step. Press m for the menu and its quizzes, or q to quit.")
+        }
+    }
+}
+
+impl Screen for Learn {
+    fn mode(&self) -> Mode {
+        let by_hand = || self.by_hand.as_ref()?.mode(&self.tutor);
+        self.tutor.covering_mode().or_else(by_hand).unwrap_or(Mode::Learn)
+    }
+
+    fn offers(&self) -> Vec<Offer> {
+        let tutor = &self.tutor;
+        let by_hand = || self.by_hand.as_ref()?.offers(tutor);
+        tutor.covering_offers().or_else(by_hand).unwrap_or_else(|| {
+            let mut offers = match (tutor.is_complete(), tutor.is_on_last_step()) {
+                (false, _) if tutor.reveal().cells.is_empty() => {
+                    vec![(Action::Next, "work it out")]
+                }
+                (false, _) if tutor.next_chosen_cell().is_some() => {
+                    vec![(Action::Next, "next cell")]
+                }
+                (false, _) => {
+                    vec![(Action::Forward, "fill in the rest"), (Action::Next, "next cell")]
+                }
+                (true, false) => vec![(Action::Next, "next step")],
+                (true, true) => vec![(Action::Menu, "menu")],
+            };
+            offers.extend(tutor.offers());
+            offers.extend((!tutor.is_complete()).then_some((Action::ByHand, "by hand")));
+            offers.extend((tutor.place() > 0).then_some((Action::Backward, "back")));
+            offers.extend((!tutor.is_on_last_step()).then_some((Action::Autoplay, "autoplay")));
+            offers
+        })
+    }
+
+    fn update(&mut self, action: Action) -> Vec<Effect> {
+        let before = self.tutor.place();
+        let mut effects = self.take(action);
+        effects.extend(self.record_place().filter(|_| self.tutor.place() != before));
+        effects
+    }
+
+    fn view(&self, theme: &Theme, room: Size) -> Sketch {
+        self.tutor.view(theme, room, |scene, mut step| {
+            if let (Some(by_hand), None) = (&self.by_hand, self.tutor.covering_mode()) {
+                by_hand.add_to(&mut step, &self.tutor, scene, room);
+            }
+            if let Some(fault) = &self.fault {
+                let lines = std::iter::once(
+                    "The last good version is shown, since the file now has a fault:",
+                )
+                .chain(fault.lines());
+                let lines =
+                    lines.flat_map(|line| text::wrapped([theme.bad(line)], room.width.min(96)));
+                step.instead_of_prose = Some(Sketch::of_lines(lines.take(7)));
+            }
+            view::step(scene, &step, room)
+        })
+    }
+
+    fn pause(&self) -> Option<Duration> {
+        self.tutor.pause()
+    }
+
+    fn shown(&mut self, progress: &Progress) -> Vec<Effect> {
+        let place = progress
+            .place(&self.tutor.exercise.lesson.key)
+            .filter(|_| std::mem::take(&mut self.is_resuming));
+        let mut effects = Vec::new();
+        if let Some(place) = place {
+            self.tutor.go_to(place);
+            effects = say("This is where you left off. Press Home to start again.");
+        }
+        effects.extend(self.record_place());
+        effects
+    }
+
+    fn leaving(&mut self) -> Vec<Effect> {
+        self.tutor.rescue()
+    }
+
+    fn reloaded(&mut self, lesson: Result<Exercise, String>) -> Vec<Effect> {
+        self.fault = lesson.as_ref().err().cloned();
+        self.by_hand = None;
+        lesson.map_or(Vec::new(), |exercise| self.tutor.reload(exercise))
+    }
+
+    fn saved(&mut self) {
+        self.tutor.saved();
+    }
+}

@@ -1,0 +1,155 @@
+//! The course menu.
+
+use std::sync::Arc;
+
+use ratatui::style::Style;
+
+use super::Learn;
+use super::keys::Mode;
+use super::screen::{Action, Effect, Offer, Screen, say};
+use crate::lesson::course::{self, Listing};
+use crate::lesson::{Exercise, Setup};
+use crate::quiz::progress::Progress;
+use crate::view::{self, Size, Sketch, Target, Theme, text};
+
+pub struct Menu {
+    listings: Vec<Listing>,
+    chosen: usize,
+    /// Whether only the short route is listed.
+    is_short: bool,
+    progress: Progress,
+}
+
+impl Menu {
+    pub fn new() -> Self {
+        Self {
+            listings: course::listings(),
+            chosen: 0,
+            is_short: false,
+            progress: Progress::default(),
+        }
+    }
+
+    fn entries(&self) -> Vec<&Listing> {
+        if self.is_short { self.route() } else { self.listings.iter().collect() }
+    }
+
+    fn route(&self) -> Vec<&Listing> {
+        let mut route: Vec<&Listing> =
+            self.listings.iter().filter(|listing| listing.route.is_some()).collect();
+        route.sort_by_key(|listing| listing.route);
+        route
+    }
+
+    /// Chooses the lesson that was open last, or for a newcomer the main one.
+    fn choose_current(&mut self) {
+        let entries = self.entries();
+        let last =
+            entries.iter().position(|listing| self.progress.last.as_deref() == Some(listing.id));
+        self.chosen = last.or(entries.iter().position(|listing| listing.is_main)).unwrap_or(0);
+    }
+
+    fn open(&self, screen: impl FnOnce(Exercise) -> Box<dyn Screen>) -> Vec<Effect> {
+        let opened = || {
+            anyhow::Ok(Exercise::new(
+                Arc::new(course::open(self.entries()[self.chosen].id)?),
+                &Setup::default(),
+            )?)
+        };
+        opened().map_or_else(
+            |error| say(error.to_string()),
+            |exercise| vec![Effect::Open(screen(exercise))],
+        )
+    }
+
+    fn line(&self, theme: &Theme, place: usize, listing: &Listing, width: usize) -> Sketch {
+        let is_chosen = place == self.chosen;
+        let style = if is_chosen { Style::new().reversed().bold() } else { Style::new() };
+        let (pointer, star) =
+            (if is_chosen { "▸" } else { " " }, if listing.is_main { "★" } else { " " });
+        let status = self.progress.lessons.get(listing.id).map(|progress| progress.status());
+        let right = status
+            .map_or(theme.faint(format!("{} min", listing.minutes)), |status| theme.good(status));
+        let left = [
+            theme.span(format!("{pointer}{:>2} {star} {:16}", place + 1, listing.id), style.bold()),
+            theme.span(format!("{} ", listing.title), style),
+        ];
+        let left = text::shortened(theme, left, width.saturating_sub(right.width() + 2));
+        let mut sketch = view::heading(theme, left, vec![right], width);
+        sketch.mark(0, 0, width, Target::Item(place));
+        sketch
+    }
+}
+
+impl Screen for Menu {
+    fn mode(&self) -> Mode {
+        Mode::Menu
+    }
+
+    fn offers(&self) -> Vec<Offer> {
+        let is_begun = self.progress.place(self.entries()[self.chosen].id).is_some();
+        vec![
+            (Action::Enter, if is_begun { "go on" } else { "start" }),
+            (Action::Down, "choose"),
+            (Action::Quiz, "quiz"),
+            (Action::Route, if self.is_short { "whole course" } else { "short route" }),
+        ]
+    }
+
+    fn update(&mut self, action: Action) -> Vec<Effect> {
+        let last = self.entries().len() - 1;
+        match action {
+            Action::Up => self.chosen = self.chosen.saturating_sub(1),
+            Action::Down => self.chosen = last.min(self.chosen + 1),
+            Action::First | Action::Backward => self.chosen = 0,
+            Action::Last | Action::Forward => self.chosen = last,
+            Action::Route => {
+                self.is_short = !self.is_short;
+                self.choose_current();
+            }
+            Action::PickItem(place) if place != self.chosen => self.chosen = place.min(last),
+            Action::Enter | Action::PickItem(_) => {
+                return self.open(|exercise| Box::new(Learn::resuming(exercise)));
+            }
+            _ => {}
+        }
+        Vec::new()
+    }
+
+    fn view(&self, theme: &Theme, room: Size) -> Sketch {
+        let (entries, width) = (self.entries(), room.width.min(110));
+        let title = vec![
+            theme.strong("byhand"),
+            theme.plain("  Transformer-XL attention, worked out cell by cell"),
+        ];
+        let mut sketch = view::heading(theme, title, Vec::new(), width);
+
+        let chosen = entries[self.chosen];
+        let route: Vec<&str> = self.route().iter().map(|listing| listing.id).collect();
+        let about = [
+            theme.plain(&chosen.summary),
+            theme.faint(format!("{}: {}.", chosen.id, chosen.terms())),
+            theme.faint(format!(
+                "★ The main lesson stands on its own. The short route: {}.",
+                route.join(" › ")
+            )),
+        ];
+        let about =
+            Sketch::of_lines(about.into_iter().flat_map(|line| text::wrapped([line], width)));
+        let mut list = Sketch::default();
+        for place in
+            view::window(entries.len(), room.height.saturating_sub(about.height + 3), self.chosen)
+        {
+            list.push(0, self.line(theme, place, entries[place], width));
+        }
+        sketch.push(1, list);
+        sketch.push(1, about);
+        sketch
+    }
+
+    fn shown(&mut self, progress: &Progress) -> Vec<Effect> {
+        self.progress = progress.clone();
+        self.choose_current();
+        Vec::new()
+    }
+}

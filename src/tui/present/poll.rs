@@ -1,0 +1,72 @@
+//! "Ask the class": a result among the wrong values that real slips give.
+
+use crate::figure;
+use crate::lesson::Exercise;
+use crate::quiz::Marker;
+use crate::random::Random;
+use crate::sheet::Cell;
+use crate::view::{self, Scene, Size, Sketch, text};
+
+const MOST_CHOICES: usize = 4;
+
+pub struct Poll {
+    pub cell: Cell,
+    /// Each figure on offer, and the mistake that gives it. The right one has none.
+    choices: Vec<(String, Option<String>)>,
+}
+
+impl Poll {
+    pub fn new(exercise: &Exercise, cell: Cell, has_choices: bool) -> Self {
+        let right = exercise.figure(&cell).unwrap_or_default();
+        let decimals =
+            exercise.sheet.matrix(&cell.name).map_or(0, |matrix| matrix.decimals(exercise.digits));
+        let mut choices = vec![(right, None)];
+        for (slip, value) in
+            has_choices.then(|| Marker::new(exercise).slip_values(&cell)).into_iter().flatten()
+        {
+            let figure = figure::fixed(
+                value,
+                if figure::is_whole(value) { decimals } else { exercise.digits },
+            );
+            let is_new = choices.iter().all(|(other, mistake)| {
+                *other != figure && mistake.as_ref() != Some(&slip.mistake)
+            });
+            if is_new && choices.len() < MOST_CHOICES {
+                choices.push((figure, Some(slip.mistake)));
+            }
+        }
+        Random::named(exercise.seed.unwrap_or(0), &format!("{cell}{choices:?}"))
+            .shuffle(&mut choices);
+        Self { cell, choices }
+    }
+
+    pub fn has_choices(&self) -> bool {
+        self.choices.len() > 1
+    }
+
+    /// The choices, and once the cell is revealed the story of each.
+    pub fn view(&self, scene: &Scene, width: usize) -> Option<Sketch> {
+        if !self.has_choices() {
+            return None;
+        }
+        let (theme, is_revealed) = (scene.theme, !(scene.is_hidden)(&self.cell));
+        let widest =
+            self.choices.iter().map(|(figure, _)| figure.chars().count()).max().unwrap_or(0);
+        let mut list = Sketch::default();
+        for (letter, (figure, mistake)) in ('A'..).zip(&self.choices) {
+            let lead = vec![
+                theme.selected(format!(" {letter} ")),
+                theme.strong(format!("  {figure:>widest$}   ")),
+            ];
+            let story = match mistake {
+                _ if !is_revealed => Vec::new(),
+                Some(mistake) => vec![theme.bad("✗ "), theme.plain(mistake)],
+                None => vec![theme.good("✓ Right.")],
+            };
+            list.push(usize::from(!is_revealed), text::hanging(lead, story, width));
+        }
+        let mut sketch = view::working(scene, &self.cell, Size::new(width, 3));
+        sketch.push(usize::from(!is_revealed), list);
+        Some(sketch)
+    }
+}
