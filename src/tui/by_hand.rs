@@ -100,7 +100,7 @@ impl ByHand {
             (Some(_), ..) => Some(vec![(Action::Enter, "check"), (Action::Escape, "back")]),
             (_, Some(_), _) => Some(vec![
                 (Action::Enter, "type the answer"),
-                (Action::Forward, "fill in the rest"),
+                (Action::Forward, "fill the rest"),
                 (Action::ByHand, if self.is_all { "stop typing" } else { "type all" }),
                 (Action::Down, "select"),
             ]),

@@ -101,7 +101,7 @@ impl Screen for Learn {
                     vec![(Action::Next, "next cell")]
                 }
                 (false, _) => {
-                    vec![(Action::Forward, "fill in the rest"), (Action::Next, "next cell")]
+                    vec![(Action::Forward, "fill the rest"), (Action::Next, "next cell")]
                 }
                 (true, false) => vec![(Action::Next, "next step")],
                 (true, true) => vec![(Action::Menu, "menu")],

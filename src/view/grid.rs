@@ -64,8 +64,10 @@ impl<'a> Grid<'a> {
         let number_width =
             extremes.map(|x| width_of(figure::fixed(x, decimals))).into_iter().fold(1, usize::max);
         let rows = (0..matrix.rows()).map(|row| width_of(matrix.row_label(row)).min(ROW_LABEL));
-        let columns =
-            (0..matrix.columns()).map(|c| width_of(matrix.column_label(c)).min(COLUMN_LABEL));
+        // Labels of two words need two spaces between them.
+        let label_width =
+            |label: String| usize::from(label.contains(' ')) + width_of(label).min(COLUMN_LABEL);
+        let columns = (0..matrix.columns()).map(|column| label_width(matrix.column_label(column)));
         let mut grid = Self {
             label_width: 0,
             pitch: columns.fold(0, usize::max) + 1,

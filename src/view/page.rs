@@ -19,6 +19,7 @@ impl Page<'_> {
     /// Gives up blank lines before it lets a matrix scroll, and scrolls before it cuts words.
     pub fn lay_out(self, scene: &Scene, room: Size) -> Sketch {
         const LEAST_BODY: usize = 3;
+        const AMPLE_BODY: usize = 10;
         let forms = self.blocks.iter().map(Vec::len).max().unwrap_or(1).max(1);
         let blocks = |form: usize| -> Vec<&Sketch> {
             let chosen = self.blocks.iter().filter_map(|forms| forms.get(form).or(forms.last()));
@@ -40,10 +41,13 @@ impl Page<'_> {
         let mut form = tight;
         if !body.is_cut {
             // Curves stretch, and gaps between panels close, so less room may do as well.
-            let roomy = (0..forms).find_map(|form| {
-                let height = room.height.checked_sub(fixed(form) + gaps(form) + 1)?;
+            let wishes = (0..forms).map(|form| (form, gaps(form) + 1));
+            let fewer_gaps = (1..=gaps(tight)).rev().map(|gaps| (tight, gaps));
+            let roomy = wishes.chain(fewer_gaps).find_map(|(form, gaps)| {
+                let height = room.height.checked_sub(fixed(form) + gaps)?;
                 let smaller = if height >= body.height { body.clone() } else { body_in(height) };
-                smaller.fits(Size::new(room.width, height)).then_some((form, smaller))
+                let is_ample = smaller.height >= body.height.min(AMPLE_BODY);
+                (is_ample && smaller.fits(Size::new(room.width, height))).then_some((form, smaller))
             });
             (form, body) = roomy.unwrap_or((tight, body));
         }
@@ -57,7 +61,8 @@ impl Page<'_> {
         let spare = room.height.saturating_sub(parts.iter().map(|(_, part)| part.height).sum());
         let mut by_need: Vec<usize> = (1..parts.len()).collect();
         by_need.sort_by_key(|&index| parts[index].0);
-        by_need.truncate(spare);
+        // The third spare line stays at the bottom, above the footer.
+        by_need.truncate(if spare >= 3 { spare - 1 } else { spare });
         let mut page = Sketch::default();
         for (index, (_, part)) in parts.into_iter().enumerate() {
             page.push(usize::from(by_need.contains(&index)), part);

@@ -39,7 +39,9 @@ pub fn draw(scene: &Scene, names: &[Name], room: Size) -> Option<Sketch> {
     let mut x = label_width;
     for (grid, operand) in grids.iter().zip(&operands) {
         let column = series(grid);
-        let end = sketch.put_all(x + 1, 0, grid.title());
+        let mut title = grid.title();
+        title[0].content = scene.theme.spelled(&operand.name).into();
+        let end = sketch.put_all(x + 1, 0, title);
         if grid.matrix.columns() > 1 {
             let which = [scene.theme.faint(format!(" {}", grid.matrix.column_label(column)))];
             sketch.put_all(end, 0, text::shortened(scene.theme, which, length));
