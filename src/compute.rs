@@ -21,6 +21,10 @@
 //! 4. [`mask_future`] and [`softmax`] turn the scores into weights, which [`product`] applies.
 //! 5. [`layer_norm`] and [`relu`] finish the layer, and [`negative_log_likelihood`] grades it.
 //!
+//! In the source, `heads.rs` puts steps 3 and 4 together as the real model runs them. A kernel that
+//! training passes through has a `_backward` beside it, where `d_x` is the gradient of the loss
+//! with respect to `x`. The tuning for speed is all in `fast`, and can be skipped.
+//!
 //! A kernel panics on shapes that do not fit, as `ndarray` does; callers check their input first.
 //!
 //! ```
@@ -33,6 +37,8 @@
 //! ```
 
 mod attention;
+mod fast;
+mod heads;
 mod layer;
 mod position;
 mod product;
@@ -45,12 +51,18 @@ pub use product::product;
 pub use softmax::softmax;
 
 pub(crate) use attention::{head, pad_left, reshape};
-pub(crate) use layer::{NORM_EPSILON, norm_parts};
+pub(crate) use fast::{Packed, PackedView, add_product, dot, pieces, vectorised};
+pub(crate) use heads::{Context, Queries, attend, attend_backward};
+pub(crate) use layer::{
+    NORM_EPSILON, NormParts, bias_backward, layer_norm_backward, look_up_backward,
+    negative_log_likelihood_backward, norm_parts, relu_backward,
+};
 pub(crate) use position::{Wave, wavelength_exponent};
+pub(crate) use product::{packed_product, product_backward};
 pub(crate) use softmax::softmax_parts;
 
 /// The numbers that kernels work on: `f32` and `f64`, and no others.
-pub trait Real: ndarray::NdFloat + std::iter::Sum + sealed::Sealed {
+pub trait Real: ndarray::NdFloat + std::iter::Sum + fast::Lanes {
     /// The nearest value to `value`.
     fn of(value: f64) -> Self;
 }
@@ -65,10 +77,4 @@ impl Real for f64 {
     fn of(value: f64) -> Self {
         value
     }
-}
-
-mod sealed {
-    pub trait Sealed {}
-    impl Sealed for f32 {}
-    impl Sealed for f64 {}
 }

@@ -1,6 +1,6 @@
 //! Scoring keys against queries: the four terms, the shift, the mask and the heads.
 
-use ndarray::{Array2, ArrayView2, s};
+use ndarray::{Array2, ArrayView2, ArrayViewMut2, s};
 
 use super::{Real, product};
 
@@ -46,10 +46,22 @@ pub fn terms<T: Real>(
 /// longer, so reading the cells back at the old length does all the sliding at once. What slides
 /// in on the right is junk, and lies exactly where [`mask_future`] puts −∞.
 pub fn shift<T: Real>(by_distance: ArrayView2<T>) -> Array2<T> {
-    let (queries, keys) = by_distance.dim();
-    let padded = pad_left(by_distance); // (L, N + 1)
-    let folded = reshape(padded.view(), (keys + 1, queries));
-    reshape(folded.slice(s![1.., ..]), (queries, keys))
+    shift_padded(pad_left(by_distance))
+}
+
+/// `(L, N + 1) → (L, N)`: the rest of [`shift`]. No cell moves; only the row breaks do.
+pub(super) fn shift_padded<T: Real>(padded: Array2<T>) -> Array2<T> {
+    let (queries, keys) = (padded.nrows(), padded.ncols() - 1);
+    let folded = rebreak(padded, (keys + 1, queries));
+    rebreak(folded.slice_move(s![1.., ..]), (queries, keys))
+}
+
+/// `(L, N) → (L, N)`: the steps of [`shift`] undone, last first.
+pub(crate) fn shift_backward<T: Real>(d_by_key: ArrayView2<T>) -> Array2<T> {
+    let (queries, keys) = d_by_key.dim();
+    let mut folded = Array2::zeros((keys + 1, queries));
+    folded.slice_mut(s![1.., ..]).assign(&d_by_key.to_shape((keys, queries)).expect(SAME_CELLS));
+    rebreak(folded, (queries, keys + 1)).slice_move(s![.., 1..])
 }
 
 /// `(a, b) → (a, b + 1)`: a column of zeros, then the matrix.
@@ -61,18 +73,29 @@ pub(crate) fn pad_left<T: Real>(matrix: ArrayView2<T>) -> Array2<T> {
 
 /// The same cells in reading order, broken into rows of another length.
 pub(crate) fn reshape<T: Real>(matrix: ArrayView2<T>, shape: (usize, usize)) -> Array2<T> {
-    matrix.to_shape(shape).expect("a reshape keeps the number of cells").into_owned()
+    rebreak(matrix.as_standard_layout().into_owned(), shape)
 }
+
+/// [`reshape`] without a copy, for cells that are stored in reading order.
+fn rebreak<T>(matrix: Array2<T>, shape: (usize, usize)) -> Array2<T> {
+    matrix.into_shape_with_order(shape).expect(SAME_CELLS)
+}
+
+const SAME_CELLS: &str = "a reshape keeps the number of cells";
 
 /// `(L, N) → (L, N)`: sets the score of every key after its query to −∞, whose weight is 0.
 pub fn mask_future<T: Real>(scores: ArrayView2<T>) -> Array2<T> {
-    let (queries, keys) = scores.dim();
     let mut masked = scores.to_owned();
-    for (query, mut row) in masked.rows_mut().into_iter().enumerate() {
+    mask_future_in_place(masked.view_mut());
+    masked
+}
+
+pub(super) fn mask_future_in_place<T: Real>(mut scores: ArrayViewMut2<T>) {
+    let (queries, keys) = scores.dim();
+    for (query, mut row) in scores.rows_mut().into_iter().enumerate() {
         let visible = (keys + query + 1).saturating_sub(queries);
         row.slice_mut(s![visible..]).fill(T::neg_infinity());
     }
-    masked
 }
 
 /// `(n, heads × h) → (n, h)`: one head's share of the columns.

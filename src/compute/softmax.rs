@@ -1,20 +1,59 @@
 //! Turning scores into weights that are positive and sum to 1.
 
-use ndarray::{Array2, ArrayView2, Axis};
+use ndarray::{Array2, ArrayView2, ArrayViewMut2, Axis};
 
 use super::Real;
+use super::fast::{dot, for_each_row, largest, sum};
 
 /// `(L, N) → (L, N)`: `exp` of each score, divided by the sum of those in its row.
 pub fn softmax<T: Real>(scores: ArrayView2<T>) -> Array2<T> {
-    let mut weights = scores.to_owned();
-    for mut row in weights.rows_mut() {
-        // Subtracting the largest score changes no weight, and keeps exp from overflowing.
-        let largest = row.fold(T::neg_infinity(), |largest, &score| largest.max(score));
-        row.mapv_inplace(|score| (score - largest).exp());
-        let sum = row.sum();
-        row.mapv_inplace(|exp| exp / sum);
-    }
+    let mut weights = scores.as_standard_layout().into_owned();
+    softmax_in_place(weights.view_mut());
     weights
+}
+
+pub(super) fn softmax_in_place<T: Real>(scores: ArrayViewMut2<T>) {
+    for_each_row(
+        scores,
+        #[inline(always)]
+        |_, row| {
+            let (_, sum) = exponentiate(row);
+            for exp in row {
+                *exp /= sum;
+            }
+        },
+    );
+}
+
+/// Replaces each score by `exp(score − largest)`. Returns the largest score and the new row's sum.
+///
+/// Subtracting the largest score changes no weight, and keeps `exp` from overflowing.
+#[inline(always)]
+pub(super) fn exponentiate<T: Real>(row: &mut [T]) -> (T, T) {
+    let largest = largest(row);
+    for score in row.iter_mut() {
+        *score = (*score - largest).exp_of_negative();
+    }
+    (largest, sum(row))
+}
+
+/// `(L, N) → (L, N)`: `d_score = weight × (d_weight − the row's weighted mean of d_weight)`.
+///
+/// Weights sum to 1, so raising a score helps only if its key is better than the row's average.
+pub(crate) fn softmax_backward<T: Real>(weights: ArrayView2<T>, d_weights: Array2<T>) -> Array2<T> {
+    let mut d_scores = d_weights;
+    for_each_row(
+        d_scores.view_mut(),
+        #[inline(always)]
+        |query, row| {
+            let weights = weights.row(query).to_slice().expect("rows are contiguous");
+            let mean = dot(weights, row);
+            for (cell, &weight) in row.iter_mut().zip(weights) {
+                *cell = weight * (*cell - mean);
+            }
+        },
+    );
+    d_scores
 }
 
 /// The steps of [`softmax`] as a person takes them.

@@ -1,0 +1,16 @@
+//! Machine tuning. Nothing here is needed to understand attention, and nothing here starts a thread.
+//!
+//! | file | job |
+//! |---|---|
+//! | `lanes` | picks the CPU's vector instructions at run time; sums and `exp` that suit them |
+//! | `packed` | lays a product's right factor out in the order that it will be read |
+//! | `tiles` | multiplies, keeping a tile of the result in registers |
+
+mod lanes;
+mod packed;
+mod tiles;
+
+pub(super) use lanes::Lanes;
+pub(crate) use lanes::{dot, for_each_row, largest, sum, vectorised};
+pub(crate) use packed::{Packed, PackedView, pieces};
+pub(crate) use tiles::add_product;

@@ -1,0 +1,192 @@
+//! The loss on one segment, and how it would change with each weight.
+
+use ndarray::{Array2, ArrayView2, Axis, concatenate, s};
+use rayon::prelude::*;
+
+use super::forward::{Asked, Finished, Masks, ids, masked};
+use super::{Layer, Model, Weights};
+use crate::compute::{
+    Context, Packed, Real, add_product, attend, attend_backward, bias_backward,
+    layer_norm_backward, look_up_backward, negative_log_likelihood,
+    negative_log_likelihood_backward, packed_product, product, product_backward, relu_backward,
+};
+use crate::random::Random;
+
+/// One row of a batch: what it remembers, and its own source of dropout.
+#[derive(Clone)]
+pub(super) struct Stream<T> {
+    /// Each layer's last inputs, `(M, d)`. The weights change at every step, so keys and values
+    /// cannot be kept as a [`Reader`](super::Reader) keeps them.
+    pub memory: Vec<Array2<T>>,
+    pub random: Random,
+}
+
+/// One step's weights in the forms that both directions need, shared by all rows of the batch.
+pub(super) struct Step<T> {
+    model: Model<T>,
+    transposed: Vec<Layer<T, Packed<T>>>,
+    output_table: Packed<T>,
+    /// `R (N, d)`
+    waves: Array2<T>,
+    /// Each layer's `Rp (N, H × h)`, and `Rp.T` packed.
+    positions: Vec<(Array2<T>, Packed<T>)>,
+    dropout: f64,
+}
+
+/// What a layer computed on the way forward.
+struct Tape<T> {
+    /// `(N, d)`: memory, then the layer's input.
+    context: Array2<T>,
+    asked: Asked<T>,
+    keys: Array2<T>,
+    values: Array2<T>,
+    weights: Vec<Array2<T>>,
+    mixed: Array2<T>,
+    masks: Masks<T>,
+    finished: Finished<T>,
+}
+
+impl<T: Real> Step<T> {
+    /// `waves` has a row for each key: the memory that the streams hold now, and the segment.
+    pub fn new(weights: &Weights<T>, waves: ArrayView2<T>, dropout: f64) -> Self {
+        let model = Model::new(weights);
+        let transposed = weights.layers.par_iter().map(|layer| layer.map(|w| Packed::new(w.t())));
+        let positions = model.layers.par_iter().map(|layer| {
+            let positions = packed_product(waves, &layer.wr);
+            let packed = Packed::new(positions.t());
+            (positions, packed)
+        });
+        Self {
+            transposed: transposed.collect(),
+            positions: positions.collect(),
+            output_table: Packed::new(weights.shared.output().view()),
+            waves: waves.to_owned(),
+            model,
+            dropout,
+        }
+    }
+
+    /// Predicts each byte of `text` after the first. Returns the summed loss and adds its gradient
+    /// to `d`. The stream goes on to remember its last `keep` positions.
+    pub fn run(&self, text: &[u8], stream: &mut Stream<T>, keep: usize, d: &mut Weights<T>) -> T {
+        let (inputs, targets) = (&text[..text.len() - 1], ids(&text[1..]));
+        let mut rows = self.model.embed(inputs);
+        let mut tapes = Vec::new();
+        for (layer, memory) in stream.memory.iter_mut().enumerate() {
+            let masks = [(); 2].map(|()| mask(rows.dim(), self.dropout, &mut stream.random));
+            let tape = self.forward(layer, memory.view(), rows.view(), masks);
+            let forgotten = tape.context.nrows().saturating_sub(keep);
+            *memory = tape.context.slice(s![forgotten.., ..]).to_owned();
+            rows = tape.finished.output.clone();
+            tapes.push(tape);
+        }
+        let logits = self.model.logits(rows.view());
+
+        let d_logits = negative_log_likelihood_backward(logits.view(), &targets);
+        bias_backward(d_logits.view(), &mut d.shared.output_bias);
+        let d_table = d.shared.output.as_mut().unwrap_or(&mut d.shared.embedding);
+        *d_table += &product(d_logits.t(), rows.view());
+        let mut d_rows = packed_product(d_logits.view(), &self.output_table);
+        for (layer, tape) in tapes.into_iter().enumerate().rev() {
+            let (d_mixed, d_input) = self.finish_backward(layer, &tape, d_rows, d);
+            d_rows = d_input + self.attention_backward(layer, &tape, d_mixed.view(), d);
+        }
+        d_rows *= self.model.embedding_scale();
+        look_up_backward(&ids(inputs), d_rows.view(), &mut d.shared.embedding);
+
+        negative_log_likelihood(logits.view(), &targets).sum()
+    }
+
+    fn forward(
+        &self,
+        layer: usize,
+        memory: ArrayView2<T>,
+        input: ArrayView2<T>,
+        masks: Masks<T>,
+    ) -> Tape<T> {
+        let w = &self.model.layers[layer];
+        let context = concatenate![Axis(0), memory, input];
+        let asked = self.model.ask(layer, input, [true; 4]);
+        let keys = packed_product(context.view(), &w.wk);
+        let values = packed_product(context.view(), &w.wv);
+        let mut weights = Vec::new();
+        let mixed = attend(
+            asked.rows(0..input.nrows()),
+            Context {
+                keys: Packed::new(keys.t()).view(),
+                positions: self.positions[layer].1.view(),
+                values: Packed::new(values.view()).view(),
+            },
+            self.model.sizes.heads,
+            |head| weights.push(head),
+        );
+        let finished = w.finish(input, mixed.view(), &masks);
+        Tape { context, asked, keys, values, weights, mixed, masks, finished }
+    }
+
+    /// Back through [`Layer::finish`]. Returns `d_mixed`, and `d_input` by way of the residual.
+    fn finish_backward(
+        &self,
+        layer: usize,
+        tape: &Tape<T>,
+        d_output: Array2<T>,
+        d: &mut Weights<T>,
+    ) -> (Array2<T>, Array2<T>) {
+        let (w, d) = (&self.transposed[layer], &mut d.layers[layer]);
+        let Finished { first_norm, normed, hidden, second_norm, .. } = &tape.finished;
+
+        let d_sum =
+            layer_norm_backward(second_norm, w.gain2.view(), d_output, &mut d.gain2, &mut d.bias2);
+        let d_fed = masked(d_sum.clone(), &tape.masks[1]);
+        bias_backward(d_fed.view(), &mut d.b2);
+        let d_hidden = product_backward(hidden.view(), &w.w2, d_fed.view(), &mut d.w2);
+        let d_hidden = relu_backward(hidden.view(), d_hidden);
+        bias_backward(d_hidden.view(), &mut d.b1);
+        let d_normed = d_sum + product_backward(normed.view(), &w.w1, d_hidden.view(), &mut d.w1);
+
+        let d_sum =
+            layer_norm_backward(first_norm, w.gain1.view(), d_normed, &mut d.gain1, &mut d.bias1);
+        let d_attended = masked(d_sum.clone(), &tape.masks[0]);
+        (product_backward(tape.mixed.view(), &w.wo, d_attended.view(), &mut d.wo), d_sum)
+    }
+
+    /// Back through attention and its projections. Returns `d_input`.
+    fn attention_backward(
+        &self,
+        layer: usize,
+        tape: &Tape<T>,
+        d_mixed: ArrayView2<T>,
+        d: &mut Weights<T>,
+    ) -> Array2<T> {
+        let (w, shared, d) = (&self.transposed[layer], &mut d.shared, &mut d.layers[layer]);
+        let queries = tape.asked.rows(0..d_mixed.nrows());
+        let positions = self.positions[layer].0.view();
+        let context = Context { keys: tape.keys.view(), positions, values: tape.values.t() };
+        let d_attend = attend_backward(queries, context, &tape.weights, d_mixed);
+
+        let scale = self.model.score_scale();
+        let (d_content, d_position) = (d_attend.content * scale, d_attend.position * scale);
+        bias_backward(d_content.view(), &mut shared.u);
+        bias_backward(d_position.view(), &mut shared.v);
+        let segment = s![tape.context.nrows() - d_mixed.nrows().., ..];
+        let (input, d_q) = (tape.context.slice(segment), d_content + d_position);
+        let mut d_input = product_backward(input, &w.wq, d_q.view(), &mut d.wq);
+
+        let Context { keys: d_keys, positions: d_positions, values: d_values } = d_attend.context;
+        add_product(d.wr.view_mut(), self.waves.t(), Packed::new(d_positions.view()).view());
+        // Remembered rows teach Wk and Wv, but pass nothing back to the segments they came from.
+        for (d_rows, w, d_w) in [(d_keys, &w.wk, &mut d.wk), (d_values, &w.wv, &mut d.wv)] {
+            add_product(d_w.view_mut(), tape.context.t(), Packed::new(d_rows.view()).view());
+            add_product(d_input.view_mut(), d_rows.slice(segment), w.view());
+        }
+        d_input
+    }
+}
+
+/// Zeros with probability `dropout`, and elsewhere the factor that keeps the mean as it was.
+fn mask<T: Real>(shape: (usize, usize), dropout: f64, random: &mut Random) -> Option<Array2<T>> {
+    let threshold = (dropout * u64::MAX as f64) as u64;
+    let factors = [T::of((1.0 - dropout).recip()), T::zero()];
+    let cell = || factors[usize::from(random.bits() < threshold)];
+    (dropout > 0.0).then(|| Array2::from_shape_simple_fn(shape, cell))
+}

@@ -1,0 +1,162 @@
+//! Reading a text of any length with memory.
+//!
+//! The weights do not change while reading, so memory can be kept as projected keys and values.
+//! A layer needs only the layer below, so many segments go through it together, and the cores
+//! share them.
+
+use std::ops::Range;
+
+use ndarray::{Array2, ArrayView2, Axis, concatenate, s};
+use rayon::prelude::*;
+
+use super::sizes::check_working_memory;
+use super::{BYTES, Model, SizeError, Span};
+use crate::compute::{Context, Packed, attend, packed_product, pieces};
+
+/// The rows that one core takes at a time.
+const BLOCK: usize = 64;
+
+/// The most rows that go through a layer together.
+pub(super) const BATCH: usize = 16 * BLOCK;
+
+/// Parts of attention that can be turned off, to see what they are for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Switches {
+    /// Terms A, B, C and D, in every layer and head.
+    pub terms: [bool; 4],
+    pub memory: bool,
+}
+
+impl Default for Switches {
+    fn default() -> Self {
+        Self { terms: [true; 4], memory: true }
+    }
+}
+
+impl Span {
+    /// The positions that the byte at `query` attends to: memory, then its segment up to itself.
+    pub fn visible(self, query: usize) -> Range<usize> {
+        (query - query % self.segment).saturating_sub(self.memory)..query + 1
+    }
+
+    /// The span that is left once `switches` have had their say.
+    pub fn switched(self, switches: Switches) -> Self {
+        Self { memory: if switches.memory { self.memory } else { 0 }, ..self }
+    }
+}
+
+/// A place in a text, with the memory of what came before. How the text is divided among calls
+/// to [`read`](Self::read) makes no difference to the results.
+pub struct Reader<'a> {
+    model: &'a Model,
+    span: Span,
+    terms: [bool; 4],
+    /// One for each layer.
+    caches: Vec<Context<Packed<f32>>>,
+    /// The positions in the text that the caches hold.
+    held: Range<usize>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(model: &'a Model, span: Span, switches: Switches) -> Result<Self, SizeError> {
+        span.check()?;
+        let span = span.switched(switches);
+        let (sizes, capacity) = (model.sizes, span.keys() + BATCH);
+        let joined = sizes.joined_width();
+        let cached = (sizes.layers * joined) as u64 * (2 * capacity + span.keys()) as u64;
+        let waves = (span.keys() * sizes.width) as u64;
+        check_working_memory(cached + waves, "use a shorter segment or memory")?;
+
+        let waves = model.waves(span.keys());
+        let caches = model.layers.par_iter().map(|layer| Context {
+            keys: Packed::zeros(joined, capacity),
+            positions: Packed::new(packed_product(waves.view(), &layer.wr).t()),
+            values: Packed::zeros(capacity, joined),
+        });
+        Ok(Self { model, span, terms: switches.terms, caches: caches.collect(), held: 0..0 })
+    }
+
+    /// Starts another text, with an empty memory.
+    pub fn restart(&mut self) {
+        self.held = 0..0;
+    }
+
+    /// `(n, 256)`: for each byte of `text`, the logits of the byte after it.
+    pub fn read(&mut self, text: &[u8]) -> Array2<f32> {
+        self.read_and_record(text, |_, _| ())
+    }
+
+    /// [`read`](Self::read), which also gives `record` each layer's index and its input rows, a
+    /// few at a time in the order of the text.
+    pub fn read_and_record(
+        &mut self,
+        text: &[u8],
+        mut record: impl FnMut(usize, ArrayView2<f32>),
+    ) -> Array2<f32> {
+        let mut logits = Vec::new();
+        for batch in text.chunks(BATCH) {
+            self.make_room(batch.len());
+            let mut blocks: Vec<_> = batch.chunks(BLOCK).map(|b| self.model.embed(b)).collect();
+            for layer in 0..self.caches.len() {
+                blocks.iter().for_each(|block| record(layer, block.view()));
+                self.remember(layer, &blocks);
+                blocks.par_iter_mut().enumerate().with_max_len(1).for_each(|(index, block)| {
+                    *block = self.layer(layer, self.held.end + index * BLOCK, block.view());
+                });
+            }
+            logits.par_extend(blocks.par_iter().map(|block| self.model.logits(block.view())));
+            self.held.end += batch.len();
+        }
+        let views: Vec<_> = logits.iter().map(|block| block.view()).collect();
+        concatenate(Axis(0), &views).unwrap_or_else(|_| Array2::zeros((0, BYTES)))
+    }
+
+    /// If `rows` more would not fit in the caches, drops what no later query can see.
+    fn make_room(&mut self, rows: usize) {
+        if self.held.len() + rows <= self.span.keys() + BATCH {
+            return;
+        }
+        let first = self.span.visible(self.held.end).start;
+        let kept = first - self.held.start..self.held.len();
+        self.caches.par_iter_mut().for_each(|Context { keys, values, .. }| {
+            keys.write((0, 0), keys.view().columns(kept.clone()).unpack().view());
+            values.write((0, 0), values.view().rows(kept.clone()).unpack().view());
+        });
+        self.held.start = first;
+    }
+
+    /// Adds the keys and values of new input rows to a layer's cache.
+    fn remember(&mut self, layer: usize, blocks: &[Array2<f32>]) {
+        let weights = &self.model.layers[layer];
+        let cache = std::sync::Mutex::new(&mut self.caches[layer]);
+        blocks.par_iter().enumerate().with_max_len(1).for_each(|(index, block)| {
+            let keys = packed_product(block.view(), &weights.wk);
+            let values = packed_product(block.view(), &weights.wv);
+            let slot = self.held.len() + index * BLOCK;
+            let mut cache = cache.lock().expect("no other block has panicked");
+            cache.keys.write((0, slot), keys.t());
+            cache.values.write((slot, 0), values.view());
+        });
+    }
+
+    /// One layer's output for `input`, whose first row is at `start` in the text.
+    fn layer(&self, layer: usize, start: usize, input: ArrayView2<f32>) -> Array2<f32> {
+        let (sizes, cache) = (self.model.sizes, &self.caches[layer]);
+        let asked = self.model.ask(layer, input, self.terms);
+        let mut mixed = Array2::zeros((input.nrows(), sizes.joined_width()));
+        for queries in pieces(start..start + input.nrows(), self.span.segment) {
+            let visible = self.span.visible(queries.end - 1);
+            let slots = visible.start - self.held.start..visible.end - self.held.start;
+            let nearest = self.span.keys() - visible.len()..self.span.keys();
+            let context = Context {
+                keys: cache.keys.view().columns(slots.clone()),
+                positions: cache.positions.view().columns(nearest),
+                values: cache.values.view().rows(slots),
+            };
+            let rows = queries.start - start..queries.end - start;
+            let heads = attend(asked.rows(rows.clone()), context, sizes.heads, drop);
+            mixed.slice_mut(s![rows, ..]).assign(&heads);
+        }
+        self.model.layers[layer].finish(input, mixed.view(), &[None, None]).output
+    }
+}

@@ -1,0 +1,90 @@
+//! How large a model is, how much text it sees at once, and the limits on both.
+
+use super::BYTES;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Sizes {
+    pub layers: usize,
+    /// `d`: the width of a token's row.
+    pub width: usize,
+    /// `H`
+    pub heads: usize,
+    /// `h`
+    pub head_width: usize,
+    /// The width of the feed-forward network's hidden row.
+    pub inner: usize,
+}
+
+/// How a text is read: `segment` bytes at a time, each time seeing `memory` positions before them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Span {
+    pub segment: usize,
+    pub memory: usize,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum SizeError {
+    #[error("{what} is {size}, but must be from {least} to {most}")]
+    OutOfRange { what: &'static str, size: usize, least: usize, most: usize },
+    #[error(
+        "this would need about {} MB of working memory, and the limit is {} MB; {remedy}",
+        bytes / 1_000_000,
+        MOST_WORKING_BYTES / 1_000_000
+    )]
+    WorkingMemory { bytes: u64, remedy: &'static str },
+}
+
+const MOST_PARAMETERS: usize = 300_000_000;
+const MOST_WORKING_BYTES: u64 = 1_500_000_000;
+
+pub(super) fn check_range(
+    what: &'static str,
+    size: usize,
+    least: usize,
+    most: usize,
+) -> Result<(), SizeError> {
+    let fits = (least..=most).contains(&size);
+    if fits { Ok(()) } else { Err(SizeError::OutOfRange { what, size, least, most }) }
+}
+
+/// Refuses work that would hold more than the limit in `f32` cells at once.
+pub(super) fn check_working_memory(cells: u64, remedy: &'static str) -> Result<(), SizeError> {
+    let bytes = cells * size_of::<f32>() as u64;
+    if bytes <= MOST_WORKING_BYTES { Ok(()) } else { Err(SizeError::WorkingMemory { bytes, remedy }) }
+}
+
+impl Sizes {
+    /// `H × h`: the width of all heads side by side, which need not be `d`.
+    pub fn joined_width(self) -> usize {
+        self.heads * self.head_width
+    }
+
+    /// The count of learned numbers, when the output shares the embedding table.
+    pub fn parameters(self) -> usize {
+        let Self { layers, width, inner, .. } = self;
+        let layer = width * (5 * self.joined_width() + 2 * inner + 5) + inner;
+        layers.saturating_mul(layer).saturating_add(BYTES * (width + 1) + 2 * self.joined_width())
+    }
+
+    pub fn check(self) -> Result<(), SizeError> {
+        check_range("the number of layers", self.layers, 1, 64)?;
+        check_range("the width", self.width, 1, 4096)?;
+        check_range("the number of heads", self.heads, 1, 256)?;
+        check_range("the width of a head", self.head_width, 1, 4096)?;
+        check_range("the width of all heads together", self.joined_width(), 1, 4096)?;
+        check_range("the inner width", self.inner, 1, 16_384)?;
+        check_range("the number of parameters", self.parameters(), 1, MOST_PARAMETERS)
+    }
+}
+
+impl Span {
+    /// `N`: the most keys that one query sees.
+    pub fn keys(self) -> usize {
+        self.segment + self.memory
+    }
+
+    pub fn check(self) -> Result<(), SizeError> {
+        check_range("the segment length", self.segment, 1, 16_384)?;
+        check_range("the memory length", self.memory, 0, 16_384)
+    }
+}
