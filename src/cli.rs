@@ -5,6 +5,7 @@ mod explain;
 mod learn;
 mod lint;
 mod list;
+mod model;
 mod options;
 mod present;
 mod progress;
@@ -56,6 +57,8 @@ enum Command {
     Check(check::Arguments),
     /// Check a lesson file: names, shapes, claims and layout
     Lint(lint::Arguments),
+    /// Run or train a real Transformer-XL, built on the lessons' own kernels
+    Model(model::Arguments),
 }
 
 /// Runs the `byhand` program on the process's arguments.
@@ -90,6 +93,7 @@ fn dispatch(Arguments { command, screen }: Arguments) -> anyhow::Result<ExitCode
         Some(Command::Explain(arguments)) => explain::run(&arguments, &screen),
         Some(Command::Check(arguments)) => check::run(&arguments, &screen),
         Some(Command::Lint(arguments)) => lint::run(&arguments),
+        Some(Command::Model(arguments)) => model::run(&arguments),
     }
 }
 

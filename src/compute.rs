@@ -43,6 +43,8 @@ mod layer;
 mod position;
 mod product;
 mod softmax;
+#[cfg(test)]
+pub(crate) mod tests;
 
 pub use attention::{Terms, mask_future, shift, terms};
 pub use layer::{layer_norm, look_up, negative_log_likelihood, relu};

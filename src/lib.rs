@@ -11,6 +11,7 @@ mod figure;
 mod input;
 mod lesson;
 mod lint;
+mod model;
 mod quiz;
 mod random;
 mod sheet;

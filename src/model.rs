@@ -16,8 +16,11 @@ mod half;
 mod optimiser;
 mod reader;
 mod safetensors;
+mod sample;
 mod score;
 mod sizes;
+#[cfg(test)]
+mod tests;
 mod train;
 mod weights;
 
@@ -28,6 +31,7 @@ use crate::compute::{Packed, Real, head};
 pub use checkpoint::{Checkpoint, CheckpointError};
 pub use reader::{Reader, Switches};
 pub use safetensors::Precision;
+pub use sample::{Sampling, Writer};
 pub use score::Scorer;
 pub use sizes::{SizeError, Sizes, Span};
 pub use train::{Recipe, Trainer};
@@ -38,7 +42,9 @@ pub use weights::{Layer, Weights};
 pub const BYTES: usize = 256;
 
 #[derive(Debug, thiserror::Error)]
-#[error("the checkpoint's weights are so large that its scores overflow; train it at a lower --rate")]
+#[error(
+    "the checkpoint's weights are so large that its scores overflow; train it at a lower --rate"
+)]
 pub struct Overflow;
 
 /// Weights laid out for speed.
@@ -89,6 +95,13 @@ impl<T: Real> Model<T> {
 }
 
 impl Model {
+    /// The model trained on Shakespeare that `assets/README.md` describes.
+    pub fn bundled() -> Self {
+        static FILE: &[u8] = include_bytes!("../assets/shakespeare.safetensors");
+        let checkpoint = Checkpoint::new(std::io::Cursor::new(FILE));
+        checkpoint.and_then(Checkpoint::model).expect("the bundled checkpoint is whole")
+    }
+
     pub fn sizes(&self) -> Sizes {
         self.sizes
     }
@@ -116,7 +129,8 @@ impl Model {
         let (w, width) = (&self.layers[layer], self.sizes.head_width);
         let [wq, wk, wv, wr] = [&w.wq, &w.wk, &w.wv, &w.wr]
             .map(|matrix| matrix.view().columns(index * width..(index + 1) * width).unpack());
-        let [u, v] = self.biases().map(|bias| head(bias.view(), index, self.sizes.heads).to_owned());
+        let [u, v] =
+            self.biases().map(|bias| head(bias.view(), index, self.sizes.heads).to_owned());
         Head { wq, wk, wv, wr, u, v }
     }
 }

@@ -1,13 +1,15 @@
 //! `byhand model`: the real Transformer-XL.
 
+mod generate;
 mod progress;
+mod score;
 mod text;
 mod train;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use crate::model::CheckpointError;
+use crate::model::{Checkpoint, CheckpointError, Model, Switches};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -17,13 +19,53 @@ pub struct Arguments {
 
 #[derive(clap::Subcommand)]
 enum Command {
+    /// Measure how well the model predicts each byte of a file
+    Score(score::Arguments),
+    /// Continue a text
+    Generate(generate::Arguments),
     /// Train a model on a text file
     Train(train::Arguments),
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     match &arguments.command {
+        Command::Score(arguments) => score::run(arguments),
+        Command::Generate(arguments) => generate::run(arguments),
         Command::Train(arguments) => train::run(arguments),
+    }
+}
+
+/// Which model to run, and which of its terms.
+#[derive(clap::Args)]
+struct ModelOptions {
+    /// A safetensors checkpoint [default: the bundled model, trained on Shakespeare]
+    #[arg(long, value_name = "CHECKPOINT")]
+    model: Option<PathBuf>,
+    /// Turn these terms of the score off in every head, such as B,D
+    #[arg(long, value_name = "TERMS", value_enum, value_delimiter = ',', ignore_case = true)]
+    off: Vec<Term>,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+#[value(rename_all = "UPPER")]
+enum Term {
+    A,
+    B,
+    C,
+    D,
+}
+
+impl ModelOptions {
+    fn load(&self) -> anyhow::Result<Model> {
+        match &self.model {
+            Some(path) => load(path),
+            None => Ok(Model::bundled()),
+        }
+    }
+
+    fn switches(&self) -> Switches {
+        let terms = [Term::A, Term::B, Term::C, Term::D].map(|term| !self.off.contains(&term));
+        Switches { terms, ..Switches::default() }
     }
 }
 
@@ -32,6 +74,10 @@ enum Format {
     #[default]
     Text,
     Json,
+}
+
+fn load(path: &Path) -> anyhow::Result<Model> {
+    Checkpoint::open(path).and_then(Checkpoint::model).map_err(unreadable(path))
 }
 
 fn unreadable(path: &Path) -> impl Fn(CheckpointError) -> anyhow::Error {

@@ -8,6 +8,8 @@
 
 mod lanes;
 mod packed;
+#[cfg(test)]
+mod tests;
 mod tiles;
 
 pub(super) use lanes::Lanes;

@@ -252,7 +252,8 @@ impl Weights {
         for (index, (w, qkv)) in self.layers.iter().zip(&qkv).enumerate() {
             let matrices = [(QKV, qkv), (WR, &w.wr), (WO, &w.wo), (W1, &w.w1), (W2, &w.w2)];
             let biases = [(B1, &w.b1), (B2, &w.b2), (BIAS1, &w.bias1), (BIAS2, &w.bias2)];
-            let all = matrices.into_iter().chain(biases).chain([(GAIN1, &w.gain1), (GAIN2, &w.gain2)]);
+            let all =
+                matrices.into_iter().chain(biases).chain([(GAIN1, &w.gain1), (GAIN2, &w.gain2)]);
             tensors.extend(all.map(|(name, tensor)| (in_layer(index, name), tensor.t())));
         }
         let shapes = shapes(self.sizes);

@@ -96,7 +96,7 @@ impl<R: Read + Seek> TensorFile<R> {
     /// The cells of a tensor whose shape has been checked, in reading order.
     pub fn read(&mut self, name: &str) -> Result<Vec<f32>, CheckpointError> {
         let Entry { dtype, shape, data_offsets: [start, end] } = &self.entries[name];
-        let (cell_bytes, decode): (usize, fn(&[u8]) -> Vec<f32>) = match dtype.as_str() {
+        let (cell_bytes, decode): (usize, Decoder) = match dtype.as_str() {
             "F32" => (4, |bytes| decode(bytes, f32::from_le_bytes)),
             "F16" => (2, |bytes| decode(bytes, |cell| half::from_f16(u16::from_le_bytes(cell)))),
             "BF16" => (2, |bytes| decode(bytes, |cell| half::from_bf16(u16::from_le_bytes(cell)))),
@@ -120,6 +120,8 @@ impl<R: Read + Seek> TensorFile<R> {
         Ok(cells)
     }
 }
+
+type Decoder = fn(&[u8]) -> Vec<f32>;
 
 fn decode<const N: usize>(bytes: &[u8], cell: impl Fn([u8; N]) -> f32) -> Vec<f32> {
     bytes.as_chunks().0.iter().copied().map(cell).collect()
@@ -179,7 +181,8 @@ pub(super) fn write(
     out.write_all(&header)?;
     for Tensor { name, cells, .. } in tensors {
         for &cell in cells {
-            let unfit = || CheckpointError::tensor(name, format!("holds {cell}, unfit for {dtype}"));
+            let unfit =
+                || CheckpointError::tensor(name, format!("holds {cell}, unfit for {dtype}"));
             match precision {
                 Precision::Single if cell.is_finite() => out.write_all(&cell.to_le_bytes())?,
                 Precision::Single => return Err(unfit()),

@@ -50,7 +50,11 @@ pub(super) fn check_range(
 /// Refuses work that would hold more than the limit in `f32` cells at once.
 pub(super) fn check_working_memory(cells: u64, remedy: &'static str) -> Result<(), SizeError> {
     let bytes = cells * size_of::<f32>() as u64;
-    if bytes <= MOST_WORKING_BYTES { Ok(()) } else { Err(SizeError::WorkingMemory { bytes, remedy }) }
+    if bytes <= MOST_WORKING_BYTES {
+        Ok(())
+    } else {
+        Err(SizeError::WorkingMemory { bytes, remedy })
+    }
 }
 
 impl Sizes {

@@ -11,13 +11,13 @@ use anyhow::{Context, bail, ensure};
 
 use super::progress::Progress;
 use super::text::Text;
-use super::{Format, bits, number_in, unreadable};
+use super::{Format, bits, load, number_in, unreadable};
 use crate::model::{
     Checkpoint, Model, Precision, Recipe, Scorer, Sizes, Span, Switches, Trainer, Weights,
 };
 
 const SAVE_EVERY: Duration = Duration::from_secs(10);
-const MOST_TEXT_BYTES: usize = 256_000_000;
+const MOST_TEXT_BYTES: usize = 100_000_000;
 /// The last tenth then has two bytes: one to read and one to predict.
 const LEAST_TEXT_BYTES: usize = 11;
 /// By custom, 128 plus the number of Ctrl-C's signal.
@@ -37,6 +37,7 @@ pub struct Arguments {
     /// Write 16-bit numbers, for a file half the size
     #[arg(long)]
     half: bool,
+    /// Text for people, or JSON for programs
     #[arg(long, value_enum, default_value_t)]
     format: Format,
     #[command(flatten)]
@@ -104,7 +105,8 @@ impl Schedule {
     fn recipe(&self) -> Recipe {
         let Self { steps, batch, segment, memory, rate, dropout, weight_decay, clip, seed, .. } =
             *self;
-        let (span, warm_up) = (Span { segment, memory }, self.warm_up.unwrap_or(200.min(steps / 10)));
+        let (span, warm_up) =
+            (Span { segment, memory }, self.warm_up.unwrap_or(200.min(steps / 10)));
         Recipe { steps, batch, span, rate, warm_up, dropout, weight_decay, clip, seed }
     }
 }
@@ -130,7 +132,9 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let weights = starting_weights(arguments, &recipe)?;
     let precision = if arguments.half { Precision::Half } else { Precision::Single };
     let save = |weights: &Weights| {
-        weights.save(output, precision).with_context(|| format!("cannot write {}", output.display()))
+        weights
+            .save(output, precision)
+            .with_context(|| format!("cannot write {}", output.display()))
     };
     let interrupted = watch_for_interruption()?;
     // A bad path fails now, but an earlier checkpoint stays until there is something to replace it.
@@ -165,7 +169,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     interrupted.store(true, Ordering::Relaxed);
 
     // The loss is that of the file, after any rounding to 16 bits.
-    let model = Checkpoint::open(output).and_then(Checkpoint::model).map_err(unreadable(output))?;
+    let model = load(output)?;
     let loss = validation_loss(&model, held_out, recipe.span)?;
     let bytes = recipe.steps as f64 * (recipe.batch * recipe.span.segment) as f64;
     report(arguments, loss, if recipe.steps == 0 { 0.0 } else { bytes / working.as_secs_f64() })
@@ -232,7 +236,11 @@ fn validation_loss(model: &Model, text: &[u8], span: Span) -> anyhow::Result<f64
 fn report(arguments: &Arguments, loss: f64, rate: f64) -> anyhow::Result<ExitCode> {
     crate::cli::print(|out| match arguments.format {
         Format::Json => {
-            writeln!(out, "{}", serde_json::json!({"validation_loss": loss, "bytes_per_second": rate}))
+            writeln!(
+                out,
+                "{}",
+                serde_json::json!({"validation_loss": loss, "bytes_per_second": rate})
+            )
         }
         Format::Text => {
             writeln!(out, "validation loss  {loss:.4} nats a byte, {:.4} bits", bits(loss))?;

@@ -27,7 +27,7 @@ pub(crate) fn add_product<T: Real>(
     add_product_with(Arch::new(), result, left, right);
 }
 
-pub(in crate::compute) fn add_product_with<T: Real>(
+pub(super) fn add_product_with<T: Real>(
     instructions: Arch,
     mut result: ArrayViewMut2<T>,
     left: ArrayView2<T>,

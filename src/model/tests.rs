@@ -1,0 +1,25 @@
+mod checkpoints;
+mod learning;
+mod reading;
+
+use super::*;
+use crate::compute::tests::matrix;
+use crate::random::Random;
+
+/// No two sizes are equal, and the heads together are not as wide as the model.
+const ODD: Sizes = Sizes { layers: 2, width: 8, heads: 3, head_width: 4, inner: 10 };
+
+/// Weights large enough for every part, the biases too, to move the result.
+fn lively<T: Real>(sizes: Sizes, tied: bool) -> Weights<T> {
+    let (mut weights, mut random) = (Weights::<T>::random(sizes, 0), Random::new(1));
+    weights.shared.output = (!tied).then(|| weights.shared.embedding.clone());
+    for tensor in weights.tensors_mut() {
+        tensor.scaled_add(T::of(0.5), &matrix(&mut random, tensor.nrows(), tensor.ncols()));
+    }
+    weights
+}
+
+fn noise(length: usize) -> Vec<u8> {
+    let mut random = Random::new(2);
+    (0..length).map(|_| random.below(BYTES) as u8).collect()
+}
