@@ -14,7 +14,8 @@ fn lively<T: Real>(sizes: Sizes, tied: bool) -> Weights<T> {
     let (mut weights, mut random) = (Weights::<T>::random(sizes, 0), Random::new(1));
     weights.shared.output = (!tied).then(|| weights.shared.embedding.clone());
     for tensor in weights.tensors_mut() {
-        tensor.scaled_add(T::of(0.5), &matrix(&mut random, tensor.nrows(), tensor.ncols()));
+        let nudges = matrix(&mut random, tensor.nrows(), tensor.ncols());
+        tensor.scaled_add(T::of(0.5), &nudges);
     }
     weights
 }
