@@ -13,7 +13,15 @@ macro_rules! embedded {
 }
 
 /// In the order of the menu.
-const FILES: &[(&str, &str)] = embedded!["positions", "attention", "xl",];
+const FILES: &[(&str, &str)] = embedded![
+    "positions",
+    "attention",
+    "cross-attention",
+    "heads",
+    "block",
+    "teacher-forcing",
+    "xl",
+];
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
