@@ -93,7 +93,7 @@ fn dispatch(Arguments { command, screen }: Arguments) -> anyhow::Result<ExitCode
         Some(Command::Explain(arguments)) => explain::run(&arguments, &screen),
         Some(Command::Check(arguments)) => check::run(&arguments, &screen),
         Some(Command::Lint(arguments)) => lint::run(&arguments),
-        Some(Command::Model(arguments)) => model::run(&arguments),
+        Some(Command::Model(arguments)) => model::run(&arguments, &screen),
     }
 }
 

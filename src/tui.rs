@@ -6,6 +6,7 @@
 mod app;
 mod by_hand;
 mod field;
+pub mod inspect;
 mod keys;
 mod learn;
 mod menu;
@@ -21,6 +22,7 @@ mod tutor;
 mod tests;
 
 pub use app::App;
+pub use inspect::Inspect;
 pub use learn::Learn;
 pub use menu::Menu;
 pub use present::Present;

@@ -1,6 +1,7 @@
 //! `byhand model`: the real Transformer-XL.
 
 mod generate;
+mod inspect;
 mod progress;
 mod score;
 mod text;
@@ -9,6 +10,7 @@ mod train;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use super::options::ScreenOptions;
 use crate::model::{Checkpoint, CheckpointError, Model, Switches};
 
 #[derive(clap::Args)]
@@ -19,6 +21,10 @@ pub struct Arguments {
 
 #[derive(clap::Subcommand)]
 enum Command {
+    /// Look inside the model's heads as it reads a text
+    Inspect(inspect::Arguments),
+    /// Take a guided tour of what the bundled model's heads do
+    Tour,
     /// Measure how well the model predicts each byte of a file
     Score(score::Arguments),
     /// Continue a text
@@ -27,8 +33,10 @@ enum Command {
     Train(train::Arguments),
 }
 
-pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
+pub fn run(arguments: &Arguments, screen: &ScreenOptions) -> anyhow::Result<ExitCode> {
     match &arguments.command {
+        Command::Inspect(arguments) => inspect::run(arguments, screen),
+        Command::Tour => inspect::tour(screen),
         Command::Score(arguments) => score::run(arguments),
         Command::Generate(arguments) => generate::run(arguments),
         Command::Train(arguments) => train::run(arguments),

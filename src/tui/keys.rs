@@ -15,6 +15,9 @@ pub enum Mode {
     /// Any key ends it.
     Blank,
     Trace,
+    /// A trace in the real model, whose cells cannot be edited.
+    Working,
+    Inspect,
     /// A list to choose from, or a page to read.
     List,
     /// Characters are typed, not obeyed.
@@ -38,13 +41,14 @@ const fn bind(
     Binding { label, keys, modes, help }
 }
 
-use Mode::{ByHand, Field, Learn, List, Menu, Present, Trace};
+use Mode::{ByHand, Field, Inspect, Learn, List, Menu, Present, Trace, Working};
 
 const STUDY: &[Mode] = &[Learn, ByHand];
 const STEPS: &[Mode] = &[Learn, ByHand, Present];
 const CELLS: &[Mode] = &[Learn, ByHand, Present, Trace];
+const TRACES: &[Mode] = &[Trace, Working];
 const LISTS: &[Mode] = &[Menu, List];
-const COMMANDS: &[Mode] = &[Menu, Learn, ByHand, Present, Trace, List];
+const COMMANDS: &[Mode] = &[Inspect, Working, Menu, Learn, ByHand, Present, Trace, List];
 
 const ARROWS: &[(KeyCode, Action)] = &[
     (KeyCode::Left, Action::Left),
@@ -84,19 +88,19 @@ pub const TABLE: &[Binding] = &[
     bind("Tab", &[(KeyCode::Tab, Action::NextMatrix), (KeyCode::BackTab, Action::PreviousMatrix)], STEPS, "select the next matrix"),
     bind("Enter", &[(KeyCode::Enter, Action::Enter)], &[Learn, Present], "trace the selected cell down to the inputs; Esc comes back"),
     bind("Enter", &[(KeyCode::Enter, Action::Enter)], &[ByHand], "or a number: type your answer; with none, Enter shows it"),
-    bind("←→", ARROWS, &[Trace], "choose a cell; ↑↓ go between its operands and its users"),
-    bind("Enter", &[(KeyCode::Enter, Action::Enter)], &[Trace], "go to the chosen cell"),
-    bind("PgDn", &[(KeyCode::PageDown, Action::Forward), (KeyCode::PageUp, Action::Backward)], &[Trace], "and PgUp: scroll a long working"),
+    bind("←→", ARROWS, TRACES, "choose a cell; ↑↓ go between its operands and its users"),
+    bind("Enter", &[(KeyCode::Enter, Action::Enter)], TRACES, "go to the chosen cell"),
+    bind("PgDn", &[(KeyCode::PageDown, Action::Forward), (KeyCode::PageUp, Action::Backward)], TRACES, "and PgUp: scroll a long working"),
     bind("↑↓", ARROWS, LISTS, "or j k, or a click: choose"),
     bind("PgDn", &[(KeyCode::PageDown, Action::Forward), (KeyCode::PageUp, Action::Backward)], LISTS, "and PgUp: move further"),
     bind("Enter", &[(KeyCode::Enter, Action::Enter), (Char(' '), Action::Enter)], LISTS, "open what is chosen"),
     bind("Enter", &[(KeyCode::Enter, Action::Enter)], &[Field], "accept what is typed"),
-    bind("Esc", &[(KeyCode::Esc, Action::Escape), (KeyCode::Backspace, Action::Escape)], &[Trace, List], "come back"),
+    bind("Esc", &[(KeyCode::Esc, Action::Escape), (KeyCode::Backspace, Action::Escape)], &[Trace, Working, List], "come back"),
     bind("Esc", &[(KeyCode::Esc, Action::Escape)], &[Field], "leave it as it was"),
     bind("Esc", &[(KeyCode::Esc, Action::Escape)], STEPS, ""),
     bind("←→", &[(KeyCode::Left, Action::Left), (KeyCode::Right, Action::Right)], &[Field], "move the cursor"),
     bind("Backspace", &[(KeyCode::Backspace, Action::Erase), (KeyCode::Delete, Action::Delete)], &[Field], "erase; Ctrl-U erases all"),
-    bind("u", &[(Char('u'), Action::Users)], CELLS, "which later cells use this one?"),
+    bind("u", &[(Char('u'), Action::Users)], &[Learn, ByHand, Present, Trace, Working], "which later cells use this one?"),
     bind("w", &[(Char('w'), Action::What)], CELLS, "what is this? Its meaning, shape and symbol"),
     bind("w", &[(Char('w'), Action::Escape), (Char('t'), Action::Escape)], &[List], ""),
     bind("e", &[(Char('e'), Action::Edit)], CELLS, "edit the selected cell, or paste a whole matrix"),
@@ -112,6 +116,18 @@ pub const TABLE: &[Binding] = &[
     bind("t", &[(Char('t'), Action::Contents)], STEPS, "contents: jump to any step; Home and End jump to the ends"),
     bind("Home", &[(KeyCode::Home, Action::First), (KeyCode::End, Action::Last)], &[Menu, Learn, ByHand, Present, List, Field], ""),
     bind("a", &[(Char('a'), Action::Autoplay)], STEPS, "autoplay, until the next key"),
+    bind("←→", &[(KeyCode::Left, Action::Left), (KeyCode::Right, Action::Right), (KeyCode::Home, Action::First), (KeyCode::End, Action::Last)], &[Inspect], "or a click on the text: choose the query, the byte that asks"),
+    bind("↑↓", &[(KeyCode::Up, Action::Up), (KeyCode::Down, Action::Down), (Char('k'), Action::Up), (Char('j'), Action::Down)], &[Inspect], "choose a key, in the order of the weights"),
+    bind("Tab", &[(KeyCode::Tab, Action::NextMatrix), (KeyCode::BackTab, Action::PreviousMatrix)], &[Inspect], "choose a term, the sum or the weight"),
+    bind("Enter", &[(KeyCode::Enter, Action::Enter)], &[Inspect], "open that score's working, down to the products"),
+    bind("l", &[(Char('l'), Action::Layer(1)), (Char('L'), Action::Layer(-1))], &[Inspect], "the next layer; L the one before"),
+    bind("h", &[(Char('h'), Action::Head(1)), (Char('H'), Action::Head(-1))], &[Inspect], "the next head; H the one before"),
+    bind("1-4", NUMBERS, &[Inspect], "switch term A, B, C or D off and on, in every head"),
+    bind("m", &[(Char('m'), Action::Memory)], &[Inspect], "switch the memory off and on"),
+    bind("s", &[(Char('s'), Action::Sentence)], &[Inspect], "type another text"),
+    bind("Space", &[(Char(' '), Action::Next), (KeyCode::PageDown, Action::Forward)], &[Inspect], "or PgDn: the tour's next stop"),
+    bind("PgUp", &[(KeyCode::Backspace, Action::Previous), (KeyCode::PageUp, Action::Backward)], &[Inspect], "or Backspace: the tour's previous stop"),
+    bind("Esc", &[(KeyCode::Esc, Action::Escape)], &[Inspect], ""),
     bind("z", &[(Char('z'), Action::Quiz)], &[Menu], "take a quiz on the chosen lesson"),
     bind("s", &[(Char('s'), Action::Route)], &[Menu], "list only the short route, or the whole course"),
     bind("m", &[(Char('m'), Action::Menu)], STUDY, "the course menu"),

@@ -4,13 +4,16 @@ use std::sync::Arc;
 
 use ratatui::style::Style;
 
-use super::Learn;
 use super::keys::Mode;
 use super::screen::{Action, Effect, Offer, Screen, say};
+use super::{Inspect, Learn};
 use crate::lesson::course::{self, Listing};
 use crate::lesson::{Exercise, Setup};
 use crate::quiz::progress::Progress;
 use crate::view::{self, Size, Sketch, Target, Theme, text};
+
+/// The last entry of the menu, which is not a lesson.
+const TOUR: &str = "tour";
 
 pub struct Menu {
     listings: Vec<Listing>,
@@ -22,8 +25,17 @@ pub struct Menu {
 
 impl Menu {
     pub fn new() -> Self {
+        let tour = Listing {
+            id: TOUR,
+            title: "What a trained model's heads do".to_owned(),
+            summary: "The four terms in a real model, trained on Shakespeare.".to_owned(),
+            minutes: 10,
+            after: vec![course::main_id().to_owned()],
+            is_main: false,
+            route: None,
+        };
         Self {
-            listings: course::listings(),
+            listings: course::listings().into_iter().chain([tour]).collect(),
             chosen: 0,
             is_short: false,
             progress: Progress::default(),
@@ -50,6 +62,10 @@ impl Menu {
     }
 
     fn open(&self, screen: impl FnOnce(Exercise) -> Box<dyn Screen>) -> Vec<Effect> {
+        if self.entries()[self.chosen].id == TOUR {
+            let open = |tour| vec![Effect::Open(Box::new(tour))];
+            return Inspect::tour().map_or_else(|error| say(error.to_string()), open);
+        }
         let opened = || {
             anyhow::Ok(Exercise::new(
                 Arc::new(course::open(self.entries()[self.chosen].id)?),

@@ -41,6 +41,10 @@ pub enum Action {
     Ask,
     Quiz,
     Route,
+    Memory,
+    /// So many layers or heads along.
+    Layer(isize),
+    Head(isize),
     /// A number key, from 1.
     Number(usize),
     Type(char),

@@ -26,6 +26,18 @@ pub fn working(scene: &Scene, cell: &Cell, room: Size) -> Sketch {
     }
     if is_hidden {
         first.push(theme.plain(" = ?"));
+        // A single number, such as the scale, may have no place among the matrices.
+        let operands = scene.sheet().work(cell).map(|work| work.operands()).unwrap_or_default();
+        let is_setting = |operand: &&Cell| {
+            let entry = scene.sheet().entry(&operand.name);
+            entry.is_some_and(|entry| {
+                entry.is_input() && entry.matrix().is_some_and(|m| m.is_scalar())
+            })
+        };
+        for setting in operands.iter().filter(is_setting) {
+            let figure = exercise.figure(setting).unwrap_or_default();
+            first.push(theme.faint(format!("   {} = {figure}", setting.name)));
+        }
         return Sketch::of_lines(text::wrapped(first, room.width)).window(0, room.height);
     }
     let mut sketch = Sketch::of_lines(text::wrapped(first.clone(), room.width));

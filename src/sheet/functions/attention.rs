@@ -84,7 +84,7 @@ fn distances_work(arguments: &[Node], row: usize, column: usize) -> Work {
         memory => Work::apply(Operator::Add, [Work::Number(memory), number(row)]),
     };
     Work::apply(Operator::Subtract, [query, number(column)])
-        .said("the query's position - the key's position")
+        .said("where the query stands - where the key stands")
 }
 
 fn choice<T: Copy>(node: &Node, choices: &[(&'static str, T)]) -> Outcome<T> {
