@@ -21,6 +21,12 @@ const FILES: &[(&str, &str)] = embedded![
     "block",
     "teacher-forcing",
     "xl",
+    "shift",
+    "memory",
+    "xl-layer",
+    "learning",
+    "rope",
+    "alibi",
 ];
 
 #[derive(Debug, thiserror::Error)]
