@@ -1,6 +1,7 @@
 //! The command line: arguments here, one file for each command below.
 
 mod check;
+mod compare;
 mod explain;
 mod learn;
 mod lint;
@@ -9,6 +10,7 @@ mod model;
 mod options;
 mod present;
 mod progress;
+mod quiz;
 mod show;
 
 use std::io::{self, Write};
@@ -43,6 +45,8 @@ struct Arguments {
 enum Command {
     /// Step through a lesson, cell by cell
     Learn(learn::Arguments),
+    /// Check yourself, and learn which mistake you made
+    Quiz(quiz::Arguments),
     /// Project lessons in class, driven by a clicker
     Present(present::Arguments),
     /// Print or reset your stored progress
@@ -55,6 +59,8 @@ enum Command {
     Explain(explain::Arguments),
     /// Mark one answer, and name the slip behind a wrong one
     Check(check::Arguments),
+    /// Find where your own implementation first goes wrong
+    Compare(compare::Arguments),
     /// Check a lesson file: names, shapes, claims and layout
     Lint(lint::Arguments),
     /// Run or train a real Transformer-XL, built on the lessons' own kernels
@@ -86,12 +92,14 @@ fn dispatch(Arguments { command, screen }: Arguments) -> anyhow::Result<ExitCode
     match command {
         None => learn::menu(&screen),
         Some(Command::Learn(arguments)) => learn::run(&arguments, &screen),
+        Some(Command::Quiz(arguments)) => quiz::run(&arguments, &screen),
         Some(Command::Present(arguments)) => present::run(&arguments, &screen),
         Some(Command::Progress(arguments)) => progress::run(&arguments),
         Some(Command::List(arguments)) => list::run(&arguments),
         Some(Command::Show(arguments)) => show::run(&arguments, &screen),
         Some(Command::Explain(arguments)) => explain::run(&arguments, &screen),
         Some(Command::Check(arguments)) => check::run(&arguments, &screen),
+        Some(Command::Compare(arguments)) => compare::run(&arguments, &screen),
         Some(Command::Lint(arguments)) => lint::run(&arguments),
         Some(Command::Model(arguments)) => model::run(&arguments, &screen),
     }

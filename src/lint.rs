@@ -1,8 +1,11 @@
 //! Checks what a lesson that loads may still get wrong: its claims, its layout, its challenges.
 
+use std::sync::Arc;
+
 use crate::lesson::{Exercise, Lesson, Problem, Prose, Reveal, Standing, Step};
+use crate::quiz::{Marker, Reply, Sitting, Slip, Topic};
 use crate::sheet::Cell;
-use crate::view::{self, DESIGN_SIZE, Scene, StepView, Theme};
+use crate::view::{self, Answering, DESIGN_SIZE, Scene, StepView, Theme};
 
 /// The faults in a lesson, in the order of its file. The layout is checked on the exercise's
 /// numbers, and all else on the lesson's own.
@@ -13,6 +16,7 @@ pub fn lint(exercise: &Exercise) -> Vec<Problem> {
     if problems.is_empty() {
         problems.extend(prose_faults(lesson));
         problems.extend(slip_faults(lesson));
+        problems.extend(question_faults(exercise));
         for (place, step) in exercise.steps().enumerate() {
             let faults = [challenge_fault(lesson, step), overflow(exercise, place, step)];
             problems.extend(
@@ -39,6 +43,11 @@ fn prose_faults(lesson: &Lesson) -> Vec<Problem> {
 
 fn slip_faults(lesson: &Lesson) -> impl Iterator<Item = Problem> {
     lesson.slips.iter().filter_map(|slip| {
+        if Slip::named(lesson, &slip.id).is_none() {
+            let message =
+                format!("{} is a new slip, so give it a `mistake` and a `remedy`", slip.id);
+            return Some(lesson.source.problem(slip.span.start, message));
+        }
         let error = match lesson.sheet.with_formulas(slip.formulas.clone()) {
             Ok(sheet) => slip.formulas.iter().find_map(|(name, _)| sheet.value(name).err())?,
             Err(error) => error,
@@ -49,6 +58,26 @@ fn slip_faults(lesson: &Lesson) -> impl Iterator<Item = Problem> {
                 .problem(slip.span.start, format!("this slip cannot be replayed: {error}")),
         )
     })
+}
+
+/// Draws each concept question before its answer, and after each of its choices.
+fn question_faults(exercise: &Exercise) -> Vec<Problem> {
+    let (lesson, marker) = (&exercise.lesson, Arc::new(Marker::new(exercise)));
+    let (theme, room) = (Theme::default(), DESIGN_SIZE.page());
+    let overflows = |written: &&crate::lesson::Question| {
+        let topic = Topic { marker: marker.clone(), stage: written.stage.clone() };
+        let Some(question) = topic.written(written) else { return false };
+        (0..question.choices.len()).map(Some).chain([None]).any(|choice| {
+            let mut sitting = Sitting::new(0, vec![question.clone()]);
+            sitting.replies.extend(choice.map(Reply::Choice));
+            !view::question(&theme, &sitting, &Answering::default(), room).fits(room)
+        })
+    };
+    let (width, height) = (DESIGN_SIZE.width, DESIGN_SIZE.height);
+    let message =
+        format!("this question overflows {width}x{height}; shorten it, or offer fewer choices");
+    let faulty = lesson.questions.iter().filter(overflows);
+    faulty.map(|question| lesson.source.problem(question.ask.span.start, &message)).collect()
 }
 
 fn challenge_fault(lesson: &Lesson, step: &Step) -> Option<String> {

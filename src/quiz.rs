@@ -1,11 +1,18 @@
-//! Marking answers, and naming the mistake behind a wrong one.
+//! Marking answers and naming the mistake behind a wrong one; choosing questions; stored progress.
 
+pub mod compare;
 pub mod progress;
 
+mod choose;
 mod diagnosis;
 mod follow;
 mod honest;
 mod marker;
+mod question;
+mod sitting;
 
+pub use choose::{Plan, fresh_seed};
 pub use diagnosis::{Finding, Slip};
 pub use marker::{Mark, Marker, Verdict};
+pub use question::{Choice, Hint, Kind, Question, Topic};
+pub use sitting::{Reply, Score, Sitting};

@@ -123,7 +123,7 @@ impl Diagnoser {
         Some(Replay { slip: Slip::named(&self.exercise.lesson, &id)?, formulas, is_own, matrix })
     }
 
-    fn slipped(&self, formulas: &[(Name, Formula)]) -> Option<Sheet> {
+    pub fn slipped(&self, formulas: &[(Name, Formula)]) -> Option<Sheet> {
         self.ways.exact.with_formulas(formulas.iter().cloned()).ok()
     }
 

@@ -153,12 +153,14 @@ impl Finding {
         }
     }
 
-    /// A sentence on the findings after the first, if there are any.
+    /// A sentence on the findings that are as likely as the first, if there are any.
     pub fn alternatives(findings: &[Self]) -> Option<String> {
-        let second = continuing(&findings.get(1)?.slip.mistake);
-        Some(match findings.len() - 2 {
-            0 => format!("This would give it too: {second}"),
-            more => format!("{} other slips would give it too, such as: {second}", more + 1),
+        let (first, others) = findings.split_first()?;
+        let mut others = others.iter().filter(|other| other.is_certain == first.is_certain);
+        let second = continuing(&others.next()?.slip.mistake);
+        Some(match others.count() {
+            0 => format!("Another slip gives this number too: {second}"),
+            more => format!("{} other slips give this number too. One: {second}", more + 1),
         })
     }
 }

@@ -22,6 +22,16 @@ pub enum Mode {
     List,
     /// Characters are typed, not obeyed.
     Field,
+    /// A quiz question that waits for a number, so that a character begins one.
+    Question,
+    /// A quiz question whose number is being typed.
+    Answer,
+    /// A quiz question with choices.
+    Choice,
+    /// A quiz question that has been answered.
+    Marked,
+    /// The end of a quiz.
+    Results,
 }
 
 pub struct Binding {
@@ -41,6 +51,7 @@ const fn bind(
     Binding { label, keys, modes, help }
 }
 
+use Mode::{Answer, Choice, Marked, Question, Results};
 use Mode::{ByHand, Field, Inspect, Learn, List, Menu, Present, Trace, Working};
 
 const STUDY: &[Mode] = &[Learn, ByHand];
@@ -48,7 +59,7 @@ const STEPS: &[Mode] = &[Learn, ByHand, Present];
 const CELLS: &[Mode] = &[Learn, ByHand, Present, Trace];
 const TRACES: &[Mode] = &[Trace, Working];
 const LISTS: &[Mode] = &[Menu, List];
-const COMMANDS: &[Mode] = &[Inspect, Working, Menu, Learn, ByHand, Present, Trace, List];
+const COMMANDS: &[Mode] = &[Inspect, Working, Menu, Learn, ByHand, Present, Trace, List, Question, Choice, Marked, Results];
 
 const ARROWS: &[(KeyCode, Action)] = &[
     (KeyCode::Left, Action::Left),
@@ -98,8 +109,8 @@ pub const TABLE: &[Binding] = &[
     bind("Esc", &[(KeyCode::Esc, Action::Escape), (KeyCode::Backspace, Action::Escape)], &[Trace, Working, List], "come back"),
     bind("Esc", &[(KeyCode::Esc, Action::Escape)], &[Field], "leave it as it was"),
     bind("Esc", &[(KeyCode::Esc, Action::Escape)], STEPS, ""),
-    bind("←→", &[(KeyCode::Left, Action::Left), (KeyCode::Right, Action::Right)], &[Field], "move the cursor"),
-    bind("Backspace", &[(KeyCode::Backspace, Action::Erase), (KeyCode::Delete, Action::Delete)], &[Field], "erase; Ctrl-U erases all"),
+    bind("←→", &[(KeyCode::Left, Action::Left), (KeyCode::Right, Action::Right)], &[Field, Answer], "move the cursor"),
+    bind("Backspace", &[(KeyCode::Backspace, Action::Erase), (KeyCode::Delete, Action::Delete)], &[Field, Answer], "erase; Ctrl-U erases all"),
     bind("u", &[(Char('u'), Action::Users)], &[Learn, ByHand, Present, Trace, Working], "which later cells use this one?"),
     bind("w", &[(Char('w'), Action::What)], CELLS, "what is this? Its meaning, shape and symbol"),
     bind("w", &[(Char('w'), Action::Escape), (Char('t'), Action::Escape)], &[List], ""),
@@ -114,7 +125,7 @@ pub const TABLE: &[Binding] = &[
     bind("c", &[(Char('c'), Action::Ask)], &[Present], "ask the class: offer the next result among wrong ones"),
     bind("b", &[(Char('b'), Action::Blank), (Char('.'), Action::Blank)], &[Present], "or a full stop: blank the screen until the next key"),
     bind("t", &[(Char('t'), Action::Contents)], STEPS, "contents: jump to any step; Home and End jump to the ends"),
-    bind("Home", &[(KeyCode::Home, Action::First), (KeyCode::End, Action::Last)], &[Menu, Learn, ByHand, Present, List, Field], ""),
+    bind("Home", &[(KeyCode::Home, Action::First), (KeyCode::End, Action::Last)], &[Menu, Learn, ByHand, Present, List, Field, Answer], ""),
     bind("a", &[(Char('a'), Action::Autoplay)], STEPS, "autoplay, until the next key"),
     bind("←→", &[(KeyCode::Left, Action::Left), (KeyCode::Right, Action::Right), (KeyCode::Home, Action::First), (KeyCode::End, Action::Last)], &[Inspect], "or a click on the text: choose the query, the byte that asks"),
     bind("↑↓", &[(KeyCode::Up, Action::Up), (KeyCode::Down, Action::Down), (Char('k'), Action::Up), (Char('j'), Action::Down)], &[Inspect], "choose a key, in the order of the weights"),
@@ -130,7 +141,17 @@ pub const TABLE: &[Binding] = &[
     bind("Esc", &[(KeyCode::Esc, Action::Escape)], &[Inspect], ""),
     bind("z", &[(Char('z'), Action::Quiz)], &[Menu], "take a quiz on the chosen lesson"),
     bind("s", &[(Char('s'), Action::Route)], &[Menu], "list only the short route, or the whole course"),
-    bind("m", &[(Char('m'), Action::Menu)], STUDY, "the course menu"),
+    bind("Enter", &[(KeyCode::Enter, Action::Enter)], &[Question, Answer], "mark the number or the calculation that you have typed"),
+    bind("Tab", &[(KeyCode::Tab, Action::Hint)], &[Question, Answer], "a hint: the formula, the operands, the numbers, then the working"),
+    bind("Esc", &[(KeyCode::Esc, Action::Escape)], &[Answer], "clear the field"),
+    bind("↑↓", ARROWS, &[Choice, Results], "or j k, or a click: choose"),
+    bind("Enter", &[(KeyCode::Enter, Action::Enter)], &[Choice], "answer with what is chosen"),
+    bind("1-9", NUMBERS, &[Choice], "answer with that choice"),
+    bind("Enter", &[(KeyCode::Enter, Action::Next), (Char(' '), Action::Next)], &[Marked], "or Space: the next question"),
+    bind("Enter", &[(KeyCode::Enter, Action::Enter)], &[Results], "open the chosen stage's step; Esc comes back"),
+    bind("r", &[(Char('r'), Action::Review)], &[Marked, Results], "review the step that teaches this; Esc comes back"),
+    bind("z", &[(Char('z'), Action::Quiz)], &[Results], "another quiz, on fresh numbers"),
+    bind("m", &[(Char('m'), Action::Menu)], &[Learn, ByHand, Question, Choice, Marked, Results], "the course menu"),
     bind("T", &[(Char('T'), Action::Theme)], COMMANDS, "change the colour theme"),
     bind("?", &[(Char('?'), Action::Help), (KeyCode::F(1), Action::Help)], COMMANDS, "help"),
     bind("q", &[(Char('q'), Action::Quit)], COMMANDS, "or Ctrl-C: quit. Ctrl-Z suspends"),
@@ -168,7 +189,7 @@ pub fn action(mode: Mode, key: KeyEvent) -> Option<Action> {
         keys.into_iter().find(|(code, _)| *code == key.code).map(|(_, action)| action.clone());
     bound.or(match (mode, key.code) {
         (Mode::Blank, _) => Some(Action::Blank),
-        (Field | ByHand, Char(character)) => Some(Action::Type(character)),
+        (Field | ByHand | Question | Answer, Char(character)) => Some(Action::Type(character)),
         _ => None,
     })
 }

@@ -6,10 +6,15 @@ use ratatui::style::Style;
 
 use super::keys::Mode;
 use super::screen::{Action, Effect, Offer, Screen, say};
+<<<<<<< HEAD
 use super::{Inspect, Learn};
+=======
+use super::{Learn, Quiz};
+>>>>>>> 72017ef (Add the quiz, with its screen and line mode, and compare)
 use crate::lesson::course::{self, Listing};
 use crate::lesson::{Exercise, Setup};
 use crate::quiz::progress::Progress;
+use crate::quiz::{Plan, fresh_seed};
 use crate::view::{self, Size, Sketch, Target, Theme, text};
 
 /// The last entry of the menu, which is not a lesson.
@@ -78,6 +83,12 @@ impl Menu {
         )
     }
 
+    fn quiz(&self) -> anyhow::Result<Vec<Effect>> {
+        let lessons = vec![Arc::new(course::open(self.entries()[self.chosen].id)?)];
+        let plan = Plan { lessons, setup: Setup::default() };
+        Ok(vec![Effect::Open(Box::new(Quiz::new(plan, fresh_seed(), self.progress.clone())?))])
+    }
+
     fn line(&self, theme: &Theme, place: usize, listing: &Listing, width: usize) -> Sketch {
         let is_chosen = place == self.chosen;
         let style = if is_chosen { Style::new().reversed().bold() } else { Style::new() };
@@ -127,6 +138,7 @@ impl Screen for Menu {
             Action::Enter | Action::PickItem(_) => {
                 return self.open(|exercise| Box::new(Learn::resuming(exercise)));
             }
+            Action::Quiz => return self.quiz().unwrap_or_else(|error| say(error.to_string())),
             _ => {}
         }
         Vec::new()

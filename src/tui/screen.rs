@@ -40,6 +40,8 @@ pub enum Action {
     Hide,
     Ask,
     Quiz,
+    Hint,
+    Review,
     Route,
     Memory,
     /// So many layers or heads along.

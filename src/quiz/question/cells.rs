@@ -1,0 +1,176 @@
+//! Questions about single cells: work one out, pick its operands, or find the wrong one.
+
+use super::{CHOICES, Choice, Question, listed, words};
+use crate::figure;
+use crate::lesson::{Exercise, Operand, Panel};
+use crate::quiz::Marker;
+use crate::random::Random;
+use crate::sheet::{Cell, Name, Sheet, Work};
+
+/// The best of this many cells is asked about.
+const CELLS_TRIED: usize = 6;
+/// A cell with more operands than this is a chore.
+const MOST_OPERANDS: usize = 24;
+
+pub fn work_out(blank: Question, name: &Name, random: &mut Random) -> Option<Question> {
+    let cell = telling_cell(&blank.marker, name, random)?;
+    let Exercise { sheet, lesson, .. } = blank.exercise();
+    let ask = format!("Work out `{}`, where {}.", sheet.title(&cell), blank.equation(name)?);
+    let meaning = lesson.about(name).map(|about| about.meaning.as_str()).filter(|m| !m.is_empty());
+    Some(Question {
+        ask: words(&ask),
+        givens: meaning.map(words).into_iter().collect(),
+        panels: Panel::for_working(sheet, &cell),
+        cell: Some(cell),
+        ..blank
+    })
+}
+
+/// A cell that takes some work, and where the slips give different numbers.
+fn telling_cell(marker: &Marker, name: &Name, random: &mut Random) -> Option<Cell> {
+    let exercise = marker.exercise();
+    let matrix = exercise.sheet.matrix(name).ok()?;
+    let merit = |cell: &Cell| {
+        let work = exercise.sheet.work(cell)?.plain();
+        let lead = format!("{} ", exercise.figure(cell)?);
+        let labels = [matrix.row_label(cell.row), matrix.column_label(cell.column)];
+        let is_given_away = labels.iter().any(|label| label.starts_with(&lead));
+        let is_constant = matches!(work, Work::Number(number) if number.is_finite());
+        if is_given_away || is_constant || work.operands().len() > MOST_OPERANDS {
+            return None;
+        }
+        let slips = marker.own_slip_values(cell);
+        let is_told_apart = |(slip, value): &&(crate::quiz::Slip, f64)| {
+            let mut others = slips.iter().filter(|(other, _)| other.id != slip.id);
+            others.all(|(_, other)| (other - value).abs() > 2.0 * marker.tolerance())
+        };
+        let mut told: Vec<&str> = slips.iter().filter(is_told_apart).map(|(s, _)| &*s.id).collect();
+        told.sort_unstable();
+        told.dedup();
+        let is_copy = matches!(work, Work::Cell(..));
+        (!is_copy || !slips.is_empty()).then_some((told.len(), work.value() != 0.0))
+    };
+    let mut draw =
+        || Cell::new(name.clone(), random.below(matrix.rows()), random.below(matrix.columns()));
+    let drawn: Vec<Cell> = (0..CELLS_TRIED).map(|_| draw()).collect();
+    let judged = drawn.into_iter().filter_map(|cell| Some((merit(&cell)?, cell)));
+    judged.max_by_key(|(merit, _)| *merit).map(|(_, cell)| cell)
+}
+
+pub fn operands(blank: Question, name: &Name, random: &mut Random) -> Option<Question> {
+    let sheet = &blank.exercise().sheet;
+    let cell = telling_cell(&blank.marker, name, random)?;
+    let used = sheet.work(&cell)?.operands();
+    let is_in_place = |operand: &Cell| {
+        (operand.row, operand.column) == (cell.row, cell.column)
+            || sheet.matrix(&operand.name).is_ok_and(|m| m.is_scalar() || m.columns() == 1)
+    };
+    if used.iter().all(is_in_place) {
+        return None;
+    }
+    let title = sheet.title(&cell);
+    let rule = sheet.work(&cell)?.to_string();
+    let right = Choice::new(&described(sheet, &used)?, &format!("`{title}` is `{rule}`."));
+
+    let diagnoser = blank.marker.diagnoser(name);
+    let own = diagnoser.replays().iter().filter(|replay| replay.is_own);
+    let by_slips = own.filter_map(|replay| {
+        let used = diagnoser.slipped(&replay.formulas)?.work(&cell)?.operands();
+        Some(Choice::new(&described(sheet, &used)?, &replay.slip.mistake))
+    });
+    let mut wrong: Vec<Choice> = by_slips.collect();
+    random.shuffle(&mut wrong);
+    wrong.truncate(CHOICES - 2);
+    let (rows, columns) = sheet.matrix(name).ok()?.cells.dim();
+    let mut others = vec![(cell.column, cell.row)];
+    others.extend((0..CELLS_TRIED).map(|_| (random.below(rows), random.below(columns))));
+    wrong.extend(others.into_iter().filter_map(|(row, column)| {
+        let other = Cell::new(name.clone(), row, column);
+        let answer = described(sheet, &sheet.work(&other)?.operands())?;
+        Some(Choice::new(&answer, &format!("That would give `{other}`.")))
+    }));
+
+    // Each matrix stands on its own: laid out as a product, they would point at the answer.
+    let mut names: Vec<&Name> = used.iter().map(|operand| &operand.name).collect();
+    names.sort_unstable();
+    names.dedup();
+    let panels = names.into_iter().chain([name]).map(|name| Panel::Matrix(Operand::new(name)));
+    let ask = format!("{}. Which numbers is `{title}` worked out from?", blank.equation(name)?);
+    let question =
+        Question { ask: words(&ask), panels: panels.collect(), cell: Some(cell), ..blank.clone() };
+    question.offering(right, wrong, random)
+}
+
+/// `row 0 of q and row 1 of Rp`. The same cells read the same, in whatever order they come.
+pub(super) fn described(sheet: &Sheet, cells: &[Cell]) -> Option<String> {
+    let mut parts = Vec::new();
+    for entry in sheet.entries().rev() {
+        let mut own: Vec<&Cell> = cells.iter().filter(|cell| cell.name == *entry.name()).collect();
+        own.sort();
+        let (Some(matrix), [first, rest @ ..]) = (entry.matrix(), &own[..]) else { continue };
+        let (name, last) = (entry.name(), own[own.len() - 1]);
+        let is_row = first.row == last.row && last.column - first.column == rest.len();
+        let is_column = own.len() == matrix.rows() && rest.iter().all(|c| c.column == first.column);
+        let part = match rest.len() {
+            0 => format!("`{}`", sheet.title(first)),
+            _ if is_row && own.len() == matrix.columns() => {
+                format!("row {} of `{name}`", first.row)
+            }
+            _ if is_column => format!("column {} of `{name}`", first.column),
+            1 => format!("`{first}`, `{last}`"),
+            _ if is_row => format!("`{first}` to `{last}`"),
+            _ => return None,
+        };
+        parts.push((cells.iter().position(|cell| cell.name == *name), part));
+    }
+    parts.sort();
+    Some(listed(parts.into_iter().map(|(_, part)| part))).filter(|text| !text.is_empty())
+}
+
+pub fn spot(blank: Question, name: &Name, random: &mut Random) -> Option<Question> {
+    let (marker, exercise) = (&blank.marker, blank.exercise());
+    let (sheet, digits) = (&exercise.sheet, exercise.digits);
+    let (cell, matrix) = (telling_cell(marker, name, random)?, sheet.matrix(name).ok()?);
+    let true_value = sheet.number(&cell)?;
+    let mut slips = marker.own_slip_values(&cell);
+    // The wrong cell must be plainly wrong, and must not stand out by its decimals.
+    slips.retain(|&(_, value)| {
+        (value - true_value).abs() > 4.0 * marker.tolerance()
+            && (figure::is_whole(value) || matrix.decimals(digits) > 0)
+    });
+    let (slip, value) = slips.get(random.below(slips.len()))?;
+
+    let is_across = matrix.columns() > 2;
+    let is_beside = |other: &Cell| {
+        *other != cell
+            && if is_across { other.row == cell.row } else { other.column == cell.column }
+    };
+    let mut others: Vec<Cell> = sheet.cells(name).filter(is_beside).collect();
+    random.shuffle(&mut others);
+    let worked = |cell: &Cell| {
+        let lines = sheet.arithmetic(cell, digits)?.lines;
+        let (first, result) = (lines.first()?, lines.last()?);
+        let sign = if lines[1..].iter().any(|line| line.rounded) { "≈" } else { "=" };
+        let start = (lines.len() > 1).then(|| format!("{} {sign} ", first.text()));
+        Some(start.unwrap_or_default() + &result.text())
+    };
+    let choice = |cell: &Cell, why: String| Choice {
+        cell: Some(cell.clone()),
+        ..Choice::new(&format!("`{cell}`"), &why)
+    };
+    let right = choice(&cell, format!("{} It should be {}.", slip.mistake, worked(&cell)?));
+    let sound =
+        |other: &Cell| Some(choice(other, format!("That cell is correct: {}.", worked(other)?)));
+    let wrong = others.iter().take(CHOICES).filter_map(sound).collect();
+    let ask =
+        format!("Someone worked out {}, and slipped once. In which cell?", blank.equation(name)?);
+    let question = Question {
+        ask: words(&ask),
+        panels: Panel::for_working(sheet, &cell),
+        planted: Some((cell.clone(), *value)),
+        ..blank.clone()
+    };
+    let mut question = question.offering(right, wrong, random)?;
+    question.choices.sort_by(|a, b| a.cell.cmp(&b.cell));
+    Some(question)
+}
