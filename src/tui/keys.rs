@@ -59,7 +59,9 @@ const STEPS: &[Mode] = &[Learn, ByHand, Present];
 const CELLS: &[Mode] = &[Learn, ByHand, Present, Trace];
 const TRACES: &[Mode] = &[Trace, Working];
 const LISTS: &[Mode] = &[Menu, List];
-const COMMANDS: &[Mode] = &[Inspect, Working, Menu, Learn, ByHand, Present, Trace, List, Question, Choice, Marked, Results];
+const COMMANDS: &[Mode] = &[
+    Inspect, Working, Menu, Learn, ByHand, Present, Trace, List, Question, Choice, Marked, Results,
+];
 
 const ARROWS: &[(KeyCode, Action)] = &[
     (KeyCode::Left, Action::Left),

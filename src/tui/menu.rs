@@ -6,11 +6,7 @@ use ratatui::style::Style;
 
 use super::keys::Mode;
 use super::screen::{Action, Effect, Offer, Screen, say};
-<<<<<<< HEAD
-use super::{Inspect, Learn};
-=======
-use super::{Learn, Quiz};
->>>>>>> 72017ef (Add the quiz, with its screen and line mode, and compare)
+use super::{Inspect, Learn, Quiz};
 use crate::lesson::course::{self, Listing};
 use crate::lesson::{Exercise, Setup};
 use crate::quiz::progress::Progress;

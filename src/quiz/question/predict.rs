@@ -51,7 +51,9 @@ pub fn question(blank: Question, name: &Name, random: &mut Random) -> Option<Que
             .map(|(_, name)| name)
     };
     let named = |set| listed(among(set).map(|name| format!("`{name}`")));
-    let answer = |set: usize| if set.count_ones() == 1 { format!("only {}", named(set)) } else { named(set) };
+    let answer = |set: usize| {
+        if set.count_ones() == 1 { format!("only {}", named(set)) } else { named(set) }
+    };
     let reason = |name: &Name| {
         let operands = sheet.entry(name).and_then(|entry| entry.formula()).map(Formula::names);
         let cause = operands.into_iter().flatten().find(moves);
@@ -67,7 +69,11 @@ pub fn question(blank: Question, name: &Name, random: &mut Random) -> Option<Que
     let reasons = |set| among(set).take(2).map(reason).collect::<Vec<_>>().join(" ");
     let right = Choice::new(
         &answer(moved),
-        &format!("{} The edit does not reach {}.", reasons(moved), named(all - moved).replace(" and ", " or ")),
+        &format!(
+            "{} The edit does not reach {}.",
+            reasons(moved),
+            named(all - moved).replace(" and ", " or ")
+        ),
     );
     let mut sets: Vec<usize> = (1..=all).collect();
     random.shuffle(&mut sets);
