@@ -7,6 +7,7 @@ mod learn;
 mod lint;
 mod list;
 mod model;
+mod new;
 mod options;
 mod present;
 mod progress;
@@ -61,6 +62,8 @@ enum Command {
     Check(check::Arguments),
     /// Find where your own implementation first goes wrong
     Compare(compare::Arguments),
+    /// Write a commented lesson file, to start your own from
+    New(new::Arguments),
     /// Check a lesson file: names, shapes, claims and layout
     Lint(lint::Arguments),
     /// Run or train a real Transformer-XL, built on the lessons' own kernels
@@ -100,6 +103,7 @@ fn dispatch(Arguments { command, screen }: Arguments) -> anyhow::Result<ExitCode
         Some(Command::Explain(arguments)) => explain::run(&arguments, &screen),
         Some(Command::Check(arguments)) => check::run(&arguments, &screen),
         Some(Command::Compare(arguments)) => compare::run(&arguments, &screen),
+        Some(Command::New(arguments)) => new::run(&arguments),
         Some(Command::Lint(arguments)) => lint::run(&arguments),
         Some(Command::Model(arguments)) => model::run(&arguments, &screen),
     }

@@ -1,0 +1,61 @@
+//! `byhand new`
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, is_separator};
+use std::process::ExitCode;
+
+use anyhow::{Context, bail};
+
+use crate::spelling::printable;
+
+const STARTER: &str = include_str!("../../lessons/starter.toml");
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  byhand new week3    writes week3.toml")]
+pub struct Arguments {
+    /// The file to write, with or without .toml. An existing file is never replaced
+    name: String,
+}
+
+pub fn run(Arguments { name }: &Arguments) -> anyhow::Result<ExitCode> {
+    let last = name.rsplit(is_separator).next().unwrap_or_default();
+    if last.trim().trim_matches('.').is_empty() {
+        bail!("{name:?} names no file; give the lesson a name, as in `byhand new week3`");
+    }
+    let has_ending = name.to_lowercase().ends_with(".toml");
+    let path = if has_ending { name.clone() } else { format!("{name}.toml") };
+    match write_starter(Path::new(&path)) {
+        Err(error) if error.kind() == ErrorKind::AlreadyExists => {
+            bail!("{path} already exists, and is left as it is; choose another name")
+        }
+        Err(error) if error.kind() == ErrorKind::NotFound => {
+            bail!("cannot write {path}: its folder does not exist; create that first")
+        }
+        outcome => outcome.with_context(|| format!("cannot write {path}"))?,
+    }
+    let (shown, argument) = (printable(&path), printable(&as_argument(&path)));
+    super::print(|out| {
+        writeln!(out, "Wrote {shown}. Open it in your editor, and beside it run:\n")?;
+        writeln!(out, "  byhand learn {argument}    reloads whenever you save")?;
+        writeln!(out, "  byhand lint {argument}     checks names, shapes, claims and layout")
+    })
+}
+
+fn write_starter(path: &Path) -> io::Result<()> {
+    let written = File::create_new(path)?.write_all(STARTER.as_bytes());
+    // Half a file would stand in the way of the next try.
+    written.inspect_err(|_| _ = fs::remove_file(path))
+}
+
+/// `path` as it must be typed into a shell.
+fn as_argument(path: &str) -> String {
+    let path = if path.starts_with('-') { format!("./{path}") } else { path.to_owned() };
+    if path.chars().all(|c| c.is_alphanumeric() || is_separator(c) || "._-:".contains(c)) {
+        path
+    } else if cfg!(windows) {
+        format!("\"{path}\"")
+    } else {
+        format!("'{}'", path.replace('\'', r"'\''"))
+    }
+}
