@@ -139,3 +139,36 @@ fn allowed(rows: usize, columns: usize) -> Outcome<(usize, usize)> {
 fn scalar(number: impl Into<f64>) -> Outcome<Value> {
     Ok(Value::Matrix(super::Matrix::scalar(number.into())))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const GUIDE: &str = include_str!("../../docs/writing-lessons.md");
+
+    /// How the guide must write a function.
+    fn usage(function: &Function) -> String {
+        match (function.notation, function.name) {
+            (Notation::Call, name) => format!("{name}({})", function.parameters.join(", ")),
+            (Notation::Between(_), sign) => format!("x {sign} y"),
+            (Notation::Before(_), "negate") => "-x".to_owned(),
+            (Notation::Before(_), word) => format!("{word} x"),
+            (Notation::After, "[]") => "x[row, column]".to_owned(),
+            (Notation::After, ending) => format!("x{ending}"),
+            (Notation::Range, sign) => function.parameters.join(sign),
+        }
+    }
+
+    #[test]
+    fn the_guide_has_every_function_with_its_parameters_and_parts() {
+        let (_, reference) = GUIDE.split_once("## Formulas").unwrap();
+        let mut wanted: Vec<String> = all().map(usage).collect();
+        for function in all() {
+            if let Kind::Compound { parts, .. } = function.kind {
+                wanted.extend(parts.iter().map(|(part, _)| format!(".{part}")));
+            }
+        }
+        wanted.retain(|usage| !reference.contains(&format!("`{usage}`")));
+        assert!(wanted.is_empty(), "docs/writing-lessons.md lacks {wanted:?}");
+    }
+}

@@ -1,0 +1,231 @@
+//! Writing a lesson, through the real binary: `new`, `lint`, and the guide's worked example.
+
+use std::fs;
+use std::process::{Command, Output};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+const GUIDE: &str = include_str!("../docs/writing-lessons.md");
+const SHAW: &str = include_str!("../docs/examples/shaw.toml");
+
+/// A sound lesson, for the tests to break.
+const SMALL: &str = r#"format = 1
+title = "Small"
+
+[inputs.X]
+value = [[1, 2, 3], [4, 5, 6]]
+
+[results.S]
+formula = "X @ X.T"
+
+[results.P]
+formula = "softmax(S)"
+
+[[steps]]
+stage = "Scores"
+title = "Multiply"
+fill = ["S"]
+text = """
+Multiply, and add.
+So × gives {claim S[0,0] == 14}fourteen{end}.
+"""
+"#;
+
+/// A folder in which commands run.
+struct Folder(TempDir);
+
+impl Folder {
+    fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    /// With `lesson` as `my.toml`.
+    fn with(lesson: impl AsRef<[u8]>) -> Self {
+        let folder = Self::new();
+        fs::write(folder.0.path().join("my.toml"), lesson).unwrap();
+        folder
+    }
+
+    fn run(&self, arguments: &[&str]) -> Output {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_byhand"));
+        command.current_dir(&self.0).env("BYHAND_HOME", self.0.path());
+        command.args(arguments).output().unwrap()
+    }
+
+    fn printed(&self, arguments: &[&str]) -> String {
+        let output = self.run(arguments);
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
+    }
+
+    fn refusal(&self, arguments: &[&str]) -> String {
+        let output = self.run(arguments);
+        assert_eq!(output.status.code(), Some(2), "{arguments:?}");
+        String::from_utf8(output.stderr).unwrap()
+    }
+
+    fn matrices(&self, options: &[&str]) -> Value {
+        let shown = self.printed(&[&["show", "my.toml", "--format", "json"], options].concat());
+        serde_json::from_str::<Value>(&shown).unwrap()["matrices"].take()
+    }
+
+    fn names(&self) -> Vec<String> {
+        let entries = fs::read_dir(&self.0).unwrap();
+        let mut names: Vec<_> =
+            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+}
+
+#[test]
+fn new_adds_the_ending_once_and_says_what_to_run() {
+    let folder = Folder::new();
+    assert!(folder.printed(&["new", "week3"]).contains("byhand learn week3.toml"));
+    assert!(folder.printed(&["new", "week4.toml"]).contains("byhand lint week4.toml"));
+    folder.printed(&["new", "week4.1"]);
+    let quoted = if cfg!(windows) { "learn \"week 5.toml\"" } else { "learn 'week 5.toml'" };
+    assert!(folder.printed(&["new", "week 5"]).contains(quoted));
+    assert_eq!(folder.names(), ["week 5.toml", "week3.toml", "week4.1.toml", "week4.toml"]);
+}
+
+#[test]
+fn new_never_overwrites_and_needs_a_place_to_write() {
+    let folder = Folder::with("my work");
+    for name in ["my", "my.toml"] {
+        assert!(folder.refusal(&["new", name]).contains("my.toml already exists"));
+    }
+    for name in ["", ".", "..", "week3/"] {
+        assert!(folder.refusal(&["new", name]).contains("names no file"));
+    }
+    assert!(folder.refusal(&["new", "absent/week3"]).contains("its folder does not exist"));
+    assert_eq!(folder.names(), ["my.toml"]);
+    assert_eq!(fs::read_to_string(folder.0.path().join("my.toml")).unwrap(), "my work");
+}
+
+#[test]
+fn the_starter_and_the_example_lint_clean_and_take_any_text_or_seed() {
+    let starter = Folder::new();
+    starter.printed(&["new", "my"]);
+    for folder in [starter, Folder::with(SHAW)] {
+        assert!(folder.printed(&["lint", "my.toml"]).starts_with("my.toml: no problems"));
+        assert_ne!(folder.matrices(&["--seed", "1"])["P"], folder.matrices(&[])["P"]);
+        for count in [1, 2, 12] {
+            let text = (0..count).map(|n| format!("word{n} ")).collect::<String>();
+            let options = ["--text", &text, "--seed", "2"];
+            assert_eq!(folder.matrices(&options)["P"][0].as_array().unwrap().len(), count);
+            let shown = folder.printed(&[&["show", "my.toml"], &options[..]].concat());
+            assert!(!shown.contains("left out"), "{shown}");
+        }
+    }
+}
+
+fn assert_row(matrix: &Value, expected: &[f64]) {
+    let [found]: [Vec<f64>; 1] = serde_json::from_value(matrix.clone()).unwrap();
+    assert_eq!(found.len(), expected.len());
+    let is_close = found.iter().zip(expected).all(|(x, y)| (x - y).abs() < 1e-9);
+    assert!(is_close, "{found:?} is not {expected:?}");
+}
+
+/// The expected rows come from the paper's equations, looped over j in NumPy:
+/// `e[j] = x[i] @ Wq @ (x[j] @ Wk + Rk[clip(j - i)]) / sqrt(3)`, `P = softmax(e)`, and
+/// `O = sum(P[j] * (x[j] @ Wv + Rv[clip(j - i)]))`.
+#[test]
+fn the_example_matches_the_papers_equations() {
+    let folder = Folder::with(SHAW);
+    let own = folder.matrices(&[]);
+    assert_row(&own["P"], &[0.2516989753, 0.4483544489, 0.07932341, 0.1412997559, 0.07932341]);
+    assert_row(&own["O"], &[2.1864165268, 0.4825610879, 1.5896542048]);
+
+    let keys = "--set=Rk=1,0,2;0,1,0;-1,1,0;2,0,-1;0,-2,1";
+    let values = "--set=Rv=0,1,1;2,0,0;1,-1,0;0,0,3;-1,2,0";
+    let clipped_at_two = folder.matrices(&["--set=i=1", keys, values]);
+    assert_row(
+        &clipped_at_two["P"],
+        &[0.13756034, 0.4364890093, 0.13756034, 0.2450379084, 0.0433524023],
+    );
+    assert_row(&clipped_at_two["O"], &[2.0719322525, 0.5990563066, 1.805817627]);
+}
+
+#[test]
+fn a_lessons_own_slip_is_diagnosed() {
+    let output = Folder::with(SHAW).run(&["check", "my.toml", "offset[0,0]", "2", "--format=json"]);
+    let marked: Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!(marked["slips"][0], "offset-reversed");
+}
+
+#[test]
+fn the_guide_quotes_the_example_as_it_is() {
+    let blocks = GUIDE.split("```toml").skip(1).map(|rest| rest.split("```").next().unwrap());
+    let quoted: Vec<&str> = blocks.flat_map(str::lines).collect();
+    assert!(!quoted.is_empty());
+    for line in quoted {
+        assert!(SHAW.lines().any(|own| own == line), "shaw.toml has no line {line}");
+    }
+}
+
+/// Asserts that `lint` points at a line and column of `lesson`, and returns its message.
+fn fault_at(lesson: &str, line: usize, column: usize) -> String {
+    let report = Folder::with(lesson).refusal(&["lint", "my.toml"]);
+    let [headline, source, caret] = report.lines().collect::<Vec<_>>()[..] else {
+        panic!("expected one fault, not {report}");
+    };
+    let message = headline.strip_prefix(&format!("error: my.toml:{line}:{column}: "));
+    assert_eq!(source, format!("{line:>5} | {}", lesson.lines().nth(line - 1).unwrap()));
+    assert_eq!(caret, format!("      | {:>column$}", "^"));
+    message.unwrap_or_else(|| panic!("{report}")).to_owned()
+}
+
+#[test]
+fn lint_points_at_each_kind_of_fault() {
+    Folder::with(SMALL).printed(&["lint", "my.toml"]);
+    let too_long = format!("{}Multiply, and add.", "Words.\n\n".repeat(30));
+    let faults = [
+        ("X @ X.T", "X @ Xs.T", (8, 16), "Xs"),
+        ("softmax(S)", "sofmax(S)", (11, 12), "did you mean softmax"),
+        ("fill =", "fil =", (16, 1), "unknown key fil: did you mean fill"),
+        ("X @ X.T", "X @ X", (8, 11), "X is 2×3, so X must have 3 rows"),
+        ("X @ X.T", "X @ X.T + P", (11, 20), "itself"),
+        ("Multiply, and add.", &too_long, (15, 9), "overflows 80x24"),
+        ("== 14", "== 15", (19, 12), "the numbers contradict the claim S[0, 0] == 15"),
+    ];
+    for (sound, broken, (line, column), words) in faults {
+        let message = fault_at(&SMALL.replace(sound, broken), line, column);
+        assert!(message.contains(words), "{message}");
+    }
+}
+
+#[test]
+fn the_guide_shows_what_lint_prints() {
+    let report = Folder::with(SMALL.replace("fill =", "fil =")).refusal(&["lint", "my.toml"]);
+    assert!(GUIDE.replace('\r', "").contains(&report), "{report}");
+}
+
+#[test]
+fn a_newer_format_is_refused_by_name_and_not_for_its_new_keys() {
+    let message = fault_at(&SMALL.replace("format = 1", "format = 2\nsound = true"), 1, 10);
+    assert!(message.contains("in format 2") && message.contains("a newer byhand"), "{message}");
+}
+
+#[test]
+fn a_lesson_reads_the_same_however_it_was_saved() {
+    let saved = |text: &str| -> [Vec<u8>; 4] {
+        let windows = text.replace('\r', "").replace('\n', "\r\n");
+        let marked = format!("\u{feff}{windows}");
+        [
+            format!("\u{feff}{text}").into(),
+            windows.into(),
+            marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        ]
+    };
+    let show = |bytes: &[u8]| Folder::with(bytes).printed(&["show", "my.toml"]);
+    let clean = show(SHAW.as_bytes());
+    saved(SHAW).iter().for_each(|bytes| assert_eq!(show(bytes), clean));
+
+    let false_claim = SMALL.replace("== 14", "== 15");
+    let lint = |bytes: &[u8]| Folder::with(bytes).refusal(&["lint", "my.toml"]);
+    let clean = lint(false_claim.as_bytes());
+    saved(&false_claim).iter().for_each(|bytes| assert_eq!(lint(bytes), clean));
+}
