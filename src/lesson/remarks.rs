@@ -2,7 +2,7 @@
 
 use super::{Exercise, Role, Step};
 use crate::figure;
-use crate::sheet::{Cell, Entry, Matrix, Value};
+use crate::sheet::{Cell, Entry, Value};
 
 impl Exercise {
     /// What a reader of a finished step should know about its numbers.
@@ -16,20 +16,19 @@ impl Exercise {
         let is_weights = |entry: &&Entry| {
             !entry.is_pinned() && entry.formula().is_some_and(|f| f.call_of("softmax").is_some())
         };
-        notes.extend(
-            entries().filter(is_weights).find_map(|entry| self.rounding_note(entry.matrix()?)),
-        );
+        notes.extend(entries().filter(is_weights).find_map(|entry| self.rounding_note(entry)));
         notes
     }
 
-    fn rounding_note(&self, weights: &Matrix) -> Option<String> {
+    fn rounding_note(&self, entry: &Entry) -> Option<String> {
+        let (name, weights) = (entry.name(), entry.matrix()?);
         weights.cells.rows().into_iter().enumerate().find_map(|(row, cells)| {
             let shown: f64 = cells.iter().map(|&cell| figure::round(cell, self.digits)).sum();
             let is_off = (shown - 1.0).abs() > 1e-12 && (cells.sum() - 1.0).abs() < 1e-12;
             let which = if weights.rows() == 1 {
-                "The weights show".to_owned()
+                format!("{name} shows")
             } else {
-                format!("Row {row} shows")
+                format!("Row {row} of {name} shows")
             };
             let sum = figure::fixed(shown, self.digits);
             is_off.then(|| format!("({which} a sum of {sum} only because each is rounded.)"))
