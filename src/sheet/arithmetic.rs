@@ -64,7 +64,11 @@ impl Arithmetic {
             extra_digits |= lines.is_empty() && extra > 0;
             // Two factors of two decimals have a product of four, which is worth keeping whole.
             start = extra.max(digits.min(2)).min(MOST_EXTRA);
-            lines.push(Line { rounded, pieces: written(&shown) });
+            let line = Line { rounded, pieces: written(&shown) };
+            // Negating 1 gives -1, which reads just as it did before.
+            if lines.last().is_none_or(|last: &Line| last.text() != line.text()) {
+                lines.push(line);
+            }
             current = one_step_on(&shown);
         }
         let owner = match &current {
