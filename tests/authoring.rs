@@ -186,7 +186,7 @@ fn lint_points_at_each_kind_of_fault() {
         ("softmax(S)", "sofmax(S)", (11, 12), "did you mean softmax"),
         ("fill =", "fil =", (16, 1), "unknown key fil: did you mean fill"),
         ("X @ X.T", "X @ X", (8, 11), "X is 2×3, so X must have 3 rows"),
-        ("X @ X.T", "X @ X.T + P", (11, 20), "itself"),
+        ("X @ X.T", "X @ X.T + P", (11, 20), "a cycle"),
         ("Multiply, and add.", &too_long, (15, 9), "overflows 80x24"),
         ("== 14", "== 15", (19, 12), "the numbers contradict the claim S[0, 0] == 15"),
     ];
