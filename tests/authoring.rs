@@ -197,6 +197,23 @@ fn lint_points_at_each_kind_of_fault() {
 }
 
 #[test]
+fn what_pasting_leaves_behind_is_named() {
+    let faults = [
+        ("format = 1", "```toml\nformat = 1", (1, 1), "Markdown"),
+        ("format = 1", "format =\u{a0}1", (1, 9), "a no-break space"),
+        ("format = 1", "format = \"1\"", (1, 10), "expected a whole number"),
+        ("\"Small\"", "“Small”", (2, 9), "a curly quote"),
+        ("[4, 5, 6]", "[4, −5, 6]", (5, 25), "a typographic dash; type -"),
+        ("X @ X.T", "X @ X.T – 1", (8, 20), "a typographic dash; type -"),
+        ("[results.P]", "[results.P]\ncolour = \"gren\"", (11, 10), "no colour gren"),
+    ];
+    for (sound, pasted, (line, column), words) in faults {
+        let message = fault_at(&SMALL.replace(sound, pasted), line, column);
+        assert!(message.contains(words), "{message}");
+    }
+}
+
+#[test]
 fn the_guide_shows_what_lint_prints() {
     let report = Folder::with(SMALL.replace("fill =", "fil =")).refusal(&["lint", "my.toml"]);
     assert!(GUIDE.replace('\r', "").contains(&report), "{report}");

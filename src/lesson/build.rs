@@ -23,7 +23,8 @@ pub(super) fn read(source: &SourceFile) -> Result<File, Problem> {
     let located = |error: toml::de::Error| {
         source.problem(error.span().map_or(0, |span| span.start), plain_words(error.message()))
     };
-    let document = toml::de::DeTable::parse(&source.text).map_err(located)?;
+    let document = toml::de::DeTable::parse(&source.text)
+        .map_err(|error| pasting_fault(source, &error).unwrap_or_else(|| located(error)))?;
     let deserializer = || toml::de::Deserializer::from(document.clone());
     let version: Version = serde::Deserialize::deserialize(deserializer()).map_err(located)?;
     match version.format {
@@ -51,8 +52,40 @@ fn plain_words(message: &str) -> String {
         Some((key, _)) if message.starts_with("missing field") => {
             format!("this table needs the key {key}")
         }
-        _ => message.replace("a sequence", "a list in [brackets]"),
+        Some((word, known)) if message.starts_with("unknown variant") => {
+            format!("no colour {word}: {}", advice(word, known.iter().copied()))
+        }
+        _ => {
+            let whole = |message: String, kind| message.replace(kind, "a whole number");
+            let message = message.replace("a sequence", "a list in [brackets]");
+            ["i64", "u32", "usize"].into_iter().fold(message, whole)
+        }
     }
+}
+
+/// What a word processor or a web page left on the line that is not TOML, if anything.
+fn pasting_fault(source: &SourceFile, error: &toml::de::Error) -> Option<Problem> {
+    let span = error.span()?;
+    let start = source.text.get(..span.start)?.rfind('\n').map_or(0, |end| end + 1);
+    let line = source.text[start..].lines().next()?;
+    if line.starts_with("```") {
+        return Some(source.problem(start, "this line is Markdown, not TOML; delete it"));
+    }
+    // Within a string, any character is welcome.
+    let mut unquoted = line.char_indices().take_while(|&(_, next)| !"\"'#".contains(next));
+    unquoted.find_map(|(at, next)| Some(source.problem(start + at, lookalike(next)?)))
+}
+
+/// What to type in place of a character that only looks like a sign.
+fn lookalike(character: char) -> Option<String> {
+    let (name, plain) = match character {
+        '\u{a0}' | '\u{202f}' => ("a no-break space", "a plain space"),
+        '“' | '”' | '„' | '‘' | '’' => ("a curly quote", "a straight one"),
+        '–' | '—' | '−' => ("a typographic dash", "-"),
+        '×' | '·' => ("a typographic sign", "*, or @ for the matrix product"),
+        _ => return None,
+    };
+    Some(format!("this is {name}; type {plain}"))
 }
 
 impl Lesson {
@@ -132,8 +165,9 @@ impl Builder<'_> {
     /// What was read from `text`, or nothing once its fault is reported.
     fn parsed<T>(&mut self, text: &Text, parsed: Result<T, SyntaxError>) -> Option<T> {
         let place = |offset| self.source.place(&text.span(), text.get_ref(), offset);
+        let cause = |offset| lookalike(text.get_ref().get(offset..)?.chars().next()?);
         parsed
-            .map_err(|error| (place(error.offset), error))
+            .map_err(|error| (place(error.offset), cause(error.offset).unwrap_or(error.message)))
             .map_err(|(at, e)| self.report(at, e))
             .ok()
     }
