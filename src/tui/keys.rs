@@ -159,6 +159,17 @@ pub const TABLE: &[Binding] = &[
     bind("q", &[(Char('q'), Action::Quit)], COMMANDS, "or Ctrl-C: quit. Ctrl-Z suspends"),
 ];
 
+/// The sections of `docs/keys.md`.
+#[cfg(test)]
+pub const HEADINGS: &[(Mode, &str)] = &[
+    (Menu, "The course menu"),
+    (Learn, "Learning"),
+    (Trace, "Tracing a cell"),
+    (Field, "Typing"),
+    (Present, "Presenting"),
+    (Inspect, "Inspecting the model"),
+];
+
 /// The bindings of `mode` that the help lists. One without help is there for habit's sake.
 pub fn listed(mode: Mode) -> impl Iterator<Item = &'static Binding> {
     TABLE.iter().filter(move |binding| binding.modes.contains(&mode) && !binding.help.is_empty())

@@ -142,3 +142,38 @@ mod unix {
         Ok(())
     }
 }
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::io::Read;
+
+    use portable_pty::{CommandBuilder, PtySize, native_pty_system};
+
+    /// The test runs itself again in a pseudo-terminal, where it takes the terminal and panics.
+    #[test]
+    fn a_panic_gives_the_terminal_back_before_it_is_reported() {
+        const INSIDE: &str = "BYHAND_TEST_PANICS";
+        if std::env::var_os(INSIDE).is_some() {
+            std::mem::forget(super::Terminal::take(true).unwrap());
+            panic!("on purpose");
+        }
+        let pair = native_pty_system().openpty(PtySize::default()).unwrap();
+        let mut command = CommandBuilder::new(std::env::current_exe().unwrap());
+        command.args(["--nocapture", "a_panic_gives_the_terminal_back"]);
+        command.env(INSIDE, "1");
+        let mut child = pair.slave.spawn_command(command).unwrap();
+        drop(pair.slave);
+        let mut output = Vec::new();
+        _ = pair.master.try_clone_reader().unwrap().read_to_end(&mut output);
+        child.wait().unwrap();
+
+        let mut parser = vt100::Parser::new(200, 80, 0);
+        parser.process(&output);
+        assert!(String::from_utf8_lossy(&output).contains("\x1b[?1049h"));
+        assert!(
+            parser.screen().contents().contains("on purpose")
+                && !parser.screen().alternate_screen()
+        );
+        assert!(format!("{:?}", pair.master.get_termios().unwrap().local_flags).contains("ICANON"));
+    }
+}

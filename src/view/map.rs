@@ -2,7 +2,7 @@
 
 use ratatui::style::Style;
 
-use super::{Scene, Size, Sketch, arrange, grid, text};
+use super::{Scene, Size, Sketch, grid, panels, text};
 use crate::lesson::{Operand, Panel, Role, Step};
 use crate::sheet::Name;
 
@@ -68,15 +68,32 @@ pub fn earlier(scene: &Scene, current: &Step, room: Size) -> Sketch {
             names.push(name);
         }
     }
-    let panels: Vec<Panel> = names.iter().map(|name| Panel::Matrix(Operand::new(name))).collect();
-    let below = Size::new(room.width, room.height.saturating_sub(1));
-    let latest =
-        |count: usize| arrange::whole(scene, &panels[panels.len() - count..], &[], below, 1);
-    let counts: Vec<usize> = (1..=panels.len().min(MOST_TRIED)).collect();
-    let count = counts.partition_point(|&count| latest(count).is_some_and(|sketch| !sketch.is_cut));
-    let Some(matrices) = latest(count).filter(|_| count > 0) else { return Sketch::default() };
+    let draw = |name: &Name| panels::draw(scene, &Panel::Matrix(Operand::new(name)), room);
+    let drawn: Vec<Sketch> = names.iter().rev().take(MOST_TRIED).rev().filter_map(draw).collect();
+    let mut latest = (0..drawn.len()).map(|first| &drawn[first..]);
+    let Some(latest) = latest.find(|latest| shelves(latest, room.width).1 < room.height) else {
+        return Sketch::default();
+    };
+    let mut matrices = Sketch::default();
+    for (sketch, (x, y)) in latest.iter().zip(shelves(latest, room.width).0) {
+        matrices.place(x, y, sketch.clone());
+    }
     let rule = format!("── Earlier {}", "─".repeat(room.width.saturating_sub(11)));
     let mut sketch = Sketch::of_lines([vec![scene.theme.faint(rule)]]);
     sketch.push(0, matrices);
     sketch
+}
+
+/// Where each sketch goes when they are set out in rows like words, and their height in all.
+fn shelves(sketches: &[Sketch], width: usize) -> (Vec<(usize, usize)>, usize) {
+    let (mut x, mut y, mut bottom) = (0, 0, 0);
+    let place = |sketch: &Sketch| {
+        if x + sketch.width > width {
+            (x, y) = (0, bottom + 1);
+        }
+        bottom = bottom.max(y + sketch.height);
+        x += sketch.width + 3;
+        (x - sketch.width - 3, y)
+    };
+    (sketches.iter().map(place).collect(), bottom)
 }

@@ -1,0 +1,126 @@
+//! Times the real binary as a person meets it: `cargo bench --bench tutor`.
+//!
+//! A key's time runs from writing it to a pseudo-terminal until the whole frame has come back.
+
+#[path = "../tests/support/mod.rs"]
+pub mod support;
+
+use std::time::{Duration, Instant};
+
+use support::terminal::{PAGE_DOWN, Terminal};
+use support::{BINARY, Home};
+
+const SMALL: (u16, u16) = (80, 24);
+const LARGE: (u16, u16) = (160, 48);
+
+/// A fast typist's gap between keys.
+const PAUSE: Duration = Duration::from_millis(15);
+
+fn timed(work: impl FnOnce()) -> Duration {
+    let start = Instant::now();
+    work();
+    start.elapsed()
+}
+
+fn report(what: &str, mut times: Vec<Duration>, target: &str) {
+    times.sort();
+    let at = |percent: usize| times[(times.len() - 1) * percent / 100].as_secs_f64() * 1000.0;
+    println!("| {what} | {} | {:.1} ms | {:.1} ms | {target} |", times.len(), at(50), at(99));
+}
+
+fn first_frame(arguments: &[&str]) -> Vec<Duration> {
+    let once = |_| {
+        let home = Home::default();
+        let mut terminal = None;
+        timed(|| _ = terminal.insert(Terminal::open(&home, arguments)).frame())
+    };
+    (0..30).map(once).collect()
+}
+
+fn keys(arguments: &[&str], size: (u16, u16), keys: &[&str], rounds: usize) -> Vec<Duration> {
+    let home = Home::default();
+    let mut terminal = Terminal::run(&home, BINARY, arguments, size);
+    terminal.frame();
+    let press = |key: &&str| {
+        std::thread::sleep(PAUSE);
+        timed(|| _ = terminal.press(key).frame())
+    };
+    keys.iter().cycle().take(keys.len() * rounds).map(press).collect()
+}
+
+fn command(home: &Home, arguments: &[&str], runs: usize) -> Vec<Duration> {
+    let once =
+        |_| timed(|| assert!(home.run(arguments).status.code().is_some_and(|code| code < 2)));
+    (0..runs).map(once).collect()
+}
+
+/// Processor time while idle, and the most memory ever resident. Only Linux tells these.
+fn idle_cost() -> Option<()> {
+    let home = Home::default();
+    let mut terminal = Terminal::open(&home, &[]);
+    terminal.frame().press("\r").frame();
+    (0..60).for_each(|_| _ = terminal.press(PAGE_DOWN).frame());
+    let folder = format!("/proc/{}", terminal.child.process_id()?);
+    let nanoseconds = || -> Option<u64> {
+        let threads = std::fs::read_dir(format!("{folder}/task")).ok()?;
+        let used = |thread: std::fs::DirEntry| {
+            std::fs::read_to_string(thread.path().join("schedstat"))
+                .ok()?
+                .split(' ')
+                .next()?
+                .parse::<u64>()
+                .ok()
+        };
+        threads.flatten().map(used).sum()
+    };
+    std::thread::sleep(Duration::from_millis(500));
+    let before = nanoseconds()?;
+    std::thread::sleep(Duration::from_secs(5));
+    let idle = (nanoseconds()? - before) as f64 / 1e6;
+    let status = std::fs::read_to_string(format!("{folder}/status")).ok()?;
+    let kilobytes: f64 = status.split("VmHWM:").nth(1)?.split_whitespace().next()?.parse().ok()?;
+    println!(
+        "\nIdle for 5 s: {idle:.1} ms of processor time. Most memory resident: {:.1} MB.",
+        kilobytes / 1000.0
+    );
+    Some(())
+}
+
+fn main() {
+    let home = Home::default();
+    let list = home.json(&["list"]);
+    let lessons: Vec<&str> =
+        list.as_array().unwrap().iter().map(|l| l["id"].as_str().unwrap()).collect();
+    let long_text = (0..64).map(|word| format!("w{word}")).collect::<Vec<_>>().join(" ");
+    // Reveal, select, trace and come back, fill in, edit, and go on.
+    let study = [" ", "l", "\r", "\x7f", "f", "e", "2", "\r", "r", PAGE_DOWN];
+    let in_every_lesson = |options: &[&str], size| -> Vec<Duration> {
+        let lesson = |id: &&str| keys(&[&["learn", id], options].concat(), size, &study, 18);
+        lessons.iter().flat_map(lesson).collect()
+    };
+
+    println!("| what | samples | median | 99th percentile | target |\n|---|--:|--:|--:|---|");
+    report("start to first frame, the menu", first_frame(&[]), "30 ms");
+    report("start to first frame, `learn xl`", first_frame(&["learn", "xl"]), "30 ms");
+    report("key to frame, every lesson, 80x24", in_every_lesson(&[], SMALL), "5 ms");
+    report("key to frame, every lesson, 160x48", in_every_lesson(&[], LARGE), "5 ms");
+    report(
+        "key to frame, every lesson on 64 words, 80x24",
+        in_every_lesson(&["--text", &long_text], SMALL),
+        "16 ms",
+    );
+
+    let text = &"To be, or not to be, that is the question. ".repeat(6)[..256];
+    let inspect = ["\x1b[D", "l", "h", "2", "m", "2", "m", "j", "\r", "\r", "\x7f", "\x7f"];
+    report(
+        "key to frame, `model inspect` on 256 bytes",
+        keys(&["model", "inspect", text], SMALL, &inspect, 25),
+        "16 ms",
+    );
+    report(
+        "`check xl 'O[0,2]' 1.2`, the whole process",
+        command(&home, &["check", "xl", "O[0,2]", "1.2"], 50),
+        "10 ms",
+    );
+    idle_cost();
+}
