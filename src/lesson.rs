@@ -11,6 +11,9 @@ mod remarks;
 mod reveal;
 mod seed;
 
+#[cfg(test)]
+mod model_tests;
+
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 

@@ -1,4 +1,4 @@
-mod random_use;
+pub mod random_use;
 
 use std::sync::Arc;
 
@@ -146,7 +146,13 @@ fn a_challenge_counts_only_the_allowed_change() {
 
 #[test]
 fn by_hand_names_a_slip_and_gives_follow_through() {
-    Desk::at("R").press("b").lacks("0.14").press("0.14⏎ oops").press(" x⏎").shows("cannot read");
+    Desk::at("R")
+        .press("b")
+        .lacks("0.14")
+        .press("0.14⏎")
+        .shows("✓")
+        .press(" 1x⏎")
+        .shows("cannot read");
     Desk::at("R").press("b0.0523⏎").shows("degrees");
     let mut desk = Desk::at("S");
     desk.press("b2.86⏎").shows("✗").press("⇟⇟⇟⇟1.43⏎").shows("✓").shows("S[0,1]");

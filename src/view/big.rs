@@ -25,15 +25,23 @@ fn glyph(character: char) -> [&'static str; 5] {
     }
 }
 
-/// `figure` five lines high, with each pixel `stretch` columns wide.
-pub fn digits(theme: &Theme, figure: &str, style: Style, stretch: usize) -> Sketch {
-    Sketch::of_lines((0..5).map(|row| {
-        let pixels =
-            figure.chars().map(|character| glyph(character)[row]).collect::<Vec<_>>().join(" ");
-        let stretched =
-            pixels.chars().map(|pixel| if pixel == '#' { "█" } else { " " }.repeat(stretch));
-        vec![theme.span(stretched.collect::<String>(), style)]
-    }))
+/// `figure` five lines high, or with `is_half` three lines high and half as wide.
+pub fn digits(theme: &Theme, figure: &str, style: Style, is_half: bool) -> Sketch {
+    let pixels = |row: usize| -> Vec<bool> {
+        let glyphs =
+            figure.chars().map(|character| glyph(character).get(row).copied().unwrap_or(""));
+        glyphs.collect::<Vec<_>>().join(" ").chars().map(|pixel| pixel == '#').collect()
+    };
+    let full = |row| pixels(row).into_iter().map(|is_on| if is_on { "██" } else { "  " }).collect();
+    let half = |row: usize| {
+        let lower = pixels(2 * row + 1).into_iter().chain(std::iter::repeat(false));
+        let block =
+            |(upper, lower)| [' ', '▄', '▀', '█'][2 * usize::from(upper) + usize::from(lower)];
+        pixels(2 * row).into_iter().zip(lower).map(block).collect()
+    };
+    let lines: Vec<String> =
+        if is_half { (0..3).map(half).collect() } else { (0..5).map(full).collect() };
+    Sketch::of_lines(lines.into_iter().map(|line| vec![theme.span(line, style)]))
 }
 
 #[cfg(test)]
@@ -42,9 +50,8 @@ mod tests {
 
     #[test]
     fn a_negative_number_keeps_its_sign() {
-        assert_eq!(
-            digits(&Theme::default(), "-1.7", Style::new(), 1).lines(),
-            ["     █    ███", "    ██      █", "███  █      █", "     █      █", "    ███ █   █"]
-        );
+        let lines = |is_half| digits(&Theme::default(), "-1.7", Style::new(), is_half).lines();
+        assert_eq!(lines(true), ["    ▄█    ▀▀█", "▀▀▀  █      █", "    ▀▀▀ ▀   ▀"]);
+        assert_eq!(lines(false)[2], "██████    ██            ██");
     }
 }
