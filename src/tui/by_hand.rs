@@ -89,7 +89,9 @@ impl ByHand {
     }
 
     pub fn mode(&self, tutor: &Tutor) -> Option<Mode> {
-        self.field.as_ref().map(|_| Mode::Field).or(self.asked(tutor).map(|_| Mode::ByHand))
+        // While a mark shows, a second try at the answer must not switch terms off.
+        let is_answering = self.asked(tutor).is_some() || self.marked.is_some();
+        self.field.as_ref().map(|_| Mode::Field).or(is_answering.then_some(Mode::ByHand))
     }
 
     pub fn offers(&self, tutor: &Tutor) -> Option<Vec<Offer>> {
@@ -122,6 +124,9 @@ impl ByHand {
                 _ => field.update(&action),
             }
             self.field = Some(field);
+            return Ok(Vec::new());
+        }
+        if let (Action::Type(_), None) = (&action, self.asked(tutor)) {
             return Ok(Vec::new());
         }
         let was_marked = self.marked.take().is_some();

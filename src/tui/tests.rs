@@ -155,7 +155,7 @@ fn by_hand_names_a_slip_and_gives_follow_through() {
         .shows("cannot read");
     Desk::at("R").press("b0.0523⏎").shows("degrees");
     let mut desk = Desk::at("S");
-    desk.press("b2.86⏎").shows("✗").press("⇟⇟⇟⇟1.43⏎").shows("✓").shows("S[0,1]");
+    desk.press("b2.86⏎").shows("✗").press("⇟⇟⇟1.43⏎").shows("✓").shows("S[0,1]");
     assert_eq!(desk.0.progress.lessons["xl"].stages["Sum"].wrong, 1);
 }
 
