@@ -5,8 +5,9 @@
 //! share them.
 
 use std::ops::Range;
+use std::sync::Mutex;
 
-use ndarray::{Array2, ArrayView2, Axis, concatenate, s};
+use ndarray::{Array2, ArrayView2, Axis, s};
 use rayon::prelude::*;
 
 use super::sizes::check_working_memory;
@@ -93,8 +94,10 @@ impl<'a> Reader<'a> {
         text: &[u8],
         mut record: impl FnMut(usize, ArrayView2<f32>),
     ) -> Array2<f32> {
-        let mut logits = Vec::new();
-        for batch in text.chunks(BATCH) {
+        let mut logits = Array2::zeros((text.len(), BYTES));
+        for (batch, mut logits) in
+            text.chunks(BATCH).zip(logits.axis_chunks_iter_mut(Axis(0), BATCH))
+        {
             self.make_room(batch.len());
             let mut blocks: Vec<_> = batch.chunks(BLOCK).map(|b| self.model.embed(b)).collect();
             for layer in 0..self.caches.len() {
@@ -104,11 +107,13 @@ impl<'a> Reader<'a> {
                     *block = self.layer(layer, self.held.end + index * BLOCK, block.view());
                 });
             }
-            logits.par_extend(blocks.par_iter().map(|block| self.model.logits(block.view())));
+            let shares: Vec<_> = logits.axis_chunks_iter_mut(Axis(0), BLOCK).collect();
+            (shares, blocks).into_par_iter().for_each(|(mut share, block)| {
+                share.assign(&self.model.logits(block.view()));
+            });
             self.held.end += batch.len();
         }
-        let views: Vec<_> = logits.iter().map(|block| block.view()).collect();
-        concatenate(Axis(0), &views).unwrap_or_else(|_| Array2::zeros((0, BYTES)))
+        logits
     }
 
     /// If `rows` more would not fit in the caches, drops what no later query can see.
@@ -128,7 +133,7 @@ impl<'a> Reader<'a> {
     /// Adds the keys and values of new input rows to a layer's cache.
     fn remember(&mut self, layer: usize, blocks: &[Array2<f32>]) {
         let weights = &self.model.layers[layer];
-        let cache = std::sync::Mutex::new(&mut self.caches[layer]);
+        let cache = Mutex::new(&mut self.caches[layer]);
         blocks.par_iter().enumerate().with_max_len(1).for_each(|(index, block)| {
             let keys = packed_product(block.view(), &weights.wk);
             let values = packed_product(block.view(), &weights.wv);

@@ -12,10 +12,14 @@ pub trait Lanes: Sized {
 
     fn splat<S: Simd>(simd: S, value: Self) -> Self::Vector<S>;
 
+    fn add_vectors<S: Simd>(simd: S, a: Self::Vector<S>, b: Self::Vector<S>) -> Self::Vector<S>;
+
     /// `a × b + c` in each lane.
     fn multiply_add<S: Simd>(simd: S, vectors: [Self::Vector<S>; 3]) -> Self::Vector<S>;
 
     fn as_vectors<S: Simd>(cells: &[Self]) -> &[Self::Vector<S>];
+
+    fn as_vectors_mut<S: Simd>(cells: &mut [Self]) -> &mut [Self::Vector<S>];
 
     fn as_cells<S: Simd>(vectors: &[Self::Vector<S>]) -> &[Self];
 
@@ -24,13 +28,18 @@ pub trait Lanes: Sized {
 }
 
 macro_rules! lanes {
-    ($real:ty, $vector:ident, $splat:ident, $multiply_add:ident, $exp:path) => {
+    ($real:ty, $vector:ident, $splat:ident, $add:ident, $multiply_add:ident, $exp:path) => {
         impl Lanes for $real {
             type Vector<S: Simd> = S::$vector;
 
             #[inline(always)]
             fn splat<S: Simd>(simd: S, value: Self) -> S::$vector {
                 simd.$splat(value)
+            }
+
+            #[inline(always)]
+            fn add_vectors<S: Simd>(simd: S, a: S::$vector, b: S::$vector) -> S::$vector {
+                simd.$add(a, b)
             }
 
             #[inline(always)]
@@ -41,6 +50,11 @@ macro_rules! lanes {
             #[inline(always)]
             fn as_vectors<S: Simd>(cells: &[Self]) -> &[S::$vector] {
                 pulp::bytemuck::cast_slice(cells)
+            }
+
+            #[inline(always)]
+            fn as_vectors_mut<S: Simd>(cells: &mut [Self]) -> &mut [S::$vector] {
+                pulp::bytemuck::cast_slice_mut(cells)
             }
 
             #[inline(always)]
@@ -56,8 +70,8 @@ macro_rules! lanes {
     };
 }
 
-lanes!(f32, f32s, splat_f32s, mul_add_e_f32s, polynomial_exp);
-lanes!(f64, f64s, splat_f64s, mul_add_e_f64s, f64::exp);
+lanes!(f32, f32s, splat_f32s, add_f32s, mul_add_e_f32s, polynomial_exp);
+lanes!(f64, f64s, splat_f64s, add_f64s, mul_add_e_f64s, f64::exp);
 
 /// `exp(x) = 2ⁿ exp(r)`, where `n` is whole and `r` is small enough for a short Taylor series.
 #[inline(always)]
@@ -118,7 +132,12 @@ fn fold<T: Real>(
             totals[lane] = step(totals[lane], left[lane], right[lane]);
         }
     }
-    let total = totals.into_iter().fold(start, join);
+    // Seeing how the lanes are joined, the compiler would split the loop above into narrow vectors.
+    let totals = std::hint::black_box(totals);
+    let quarter = |lane: usize| {
+        join(join(totals[lane], totals[lane + 4]), join(totals[lane + 8], totals[lane + 12]))
+    };
+    let total = join(join(quarter(0), quarter(2)), join(quarter(1), quarter(3)));
     left_rest.iter().zip(right_rest).fold(total, |total, (&a, &b)| step(total, a, b))
 }
 

@@ -97,9 +97,14 @@ impl<'a, T: Real> PackedView<'a, T> {
     }
 
     pub fn unpack(self) -> Array2<T> {
-        Array2::from_shape_fn(self.dim(), |(row, column)| {
-            self.panel(self.left + column)[row * PANEL + (self.left + column) % PANEL]
-        })
+        let mut matrix = Array2::zeros(self.dim());
+        for columns in pieces(self.left..self.left + self.columns, PANEL) {
+            let panel = ArrayView2::from_shape((self.rows, PANEL), self.panel(columns.start));
+            let lanes = s![.., columns.start % PANEL..columns.start % PANEL + columns.len()];
+            let place = s![.., columns.start - self.left..columns.end - self.left];
+            matrix.slice_mut(place).assign(&panel.expect("a panel is whole").slice(lanes));
+        }
+        matrix
     }
 
     /// This view's rows of the panel that holds `column` of the whole matrix.

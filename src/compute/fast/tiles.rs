@@ -102,25 +102,27 @@ impl<T: Real> Product<'_, T> {
             }
         }
 
-        for (row, sums) in sums.into_iter().enumerate() {
-            let cells = self.result.row_mut(top + row).into_slice().expect("rows are contiguous");
-            let cells = &mut cells[strip.start - self.right.left..][..strip.len()];
-            let sums = T::as_cells::<S>(&sums);
-            // The branches do the same, but the first has a length that the compiler knows.
-            if cells.len() == width {
-                add(&mut cells[..width], &sums[..width]);
-            } else {
-                add(cells, &sums[strip.start % width..]);
+        let columns = strip.start - self.right.left..strip.end - self.right.left;
+        if strip.len() == width {
+            for (row, sums) in sums.iter().enumerate() {
+                let cells =
+                    T::as_vectors_mut::<S>(&mut self.row(top + row)[columns.start..][..width]);
+                cells[0] = T::add_vectors(simd, cells[0], sums[0]);
+                cells[1] = T::add_vectors(simd, cells[1], sums[1]);
+            }
+        } else {
+            for (row, sums) in sums.into_iter().enumerate() {
+                let sums = &T::as_cells::<S>(&sums)[strip.start % width..];
+                let cells = &mut self.row(top + row)[columns.clone()];
+                cells.iter_mut().zip(sums).for_each(|(cell, &sum)| *cell += sum);
             }
         }
         ROWS
     }
-}
 
-#[inline(always)]
-fn add<T: Real>(cells: &mut [T], sums: &[T]) {
-    for (cell, &sum) in cells.iter_mut().zip(sums) {
-        *cell += sum;
+    #[inline(always)]
+    fn row(&mut self, row: usize) -> &mut [T] {
+        self.result.row_mut(row).into_slice().expect("rows are contiguous")
     }
 }
 
