@@ -29,14 +29,18 @@ def score(command: list[str], text: Path, memory: int, *options: str) -> dict[st
 
 def print_table(heading: Sequence[object], *rows: Sequence[object]) -> None:
     for row in [heading, ["---", *["---:"] * (len(heading) - 1)], *rows]:
-        cells = (f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in row)
+        cells = (
+            f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in row
+        )
         print("|", " | ".join(cells), "|")
     print(flush=True)
 
 
 def by_memory(whole: Score) -> None:
     lengths = [0, 4, 16, 32, 64, 128, 256, 512, 1024]
-    print_table(["memory", *lengths], ["loss", *(whole(length)["loss"] for length in lengths)])
+    print_table(
+        ["memory", *lengths], ["loss", *(whole(length)["loss"] for length in lengths)]
+    )
 
 
 def by_position(whole: Score) -> None:
@@ -45,7 +49,10 @@ def by_position(whole: Score) -> None:
     def row(memory: int) -> list[object]:
         losses = whole(memory, "--each")["losses"]
         means = [fmean(losses[position::SEGMENT]) for position in range(SEGMENT)]
-        return [f"memory {memory}", *(fmean(means[first : last + 1]) for first, last in groups)]
+        return [
+            f"memory {memory}",
+            *(fmean(means[first : last + 1]) for first, last in groups),
+        ]
 
     names = [first if first == last else f"{first}–{last}" for first, last in groups]
     print_table(["position", *names], row(0), row(64))
@@ -70,9 +77,13 @@ def against_sliding(opening: Score) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("text", type=Path, help="the text that the model was trained on")
+    parser.add_argument(
+        "text", type=Path, help="the text that the model was trained on"
+    )
     parser.add_argument("--binary", default=str(ROOT / "target" / "release" / "byhand"))
-    parser.add_argument("--model", default=str(ROOT / "assets" / "shakespeare.safetensors"))
+    parser.add_argument(
+        "--model", default=str(ROOT / "assets" / "shakespeare.safetensors")
+    )
     arguments = parser.parse_args()
     command = [arguments.binary, "model", "score", "--model", arguments.model]
     text = arguments.text.read_bytes()

@@ -17,7 +17,9 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 BUNDLED = ROOT / "assets" / "shakespeare.safetensors"
 PEER: list[str | Path] = [sys.executable, ROOT / "benches" / "torch_xl.py"]
-THREADS = dict.fromkeys(["RAYON_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"], "2")
+THREADS = dict.fromkeys(
+    ["RAYON_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"], "2"
+)
 LOSS_TOLERANCE = 1e-4
 
 Command = list[str | Path]
@@ -72,9 +74,13 @@ class Bench:
     def best(self, *commands: Command) -> list[Run]:
         """The fastest run of each command. They take turns, so that noise falls on all alike."""
         rounds = [[run(command) for command in commands] for _ in range(self.repeats)]
-        return [max(runs, key=lambda one: one.rate) for runs in zip(*rounds, strict=True)]
+        return [
+            max(runs, key=lambda one: one.rate) for runs in zip(*rounds, strict=True)
+        ]
 
-    def score(self, work: str, model: Path, length: int, span: list[str], target: str) -> Run:
+    def score(
+        self, work: str, model: Path, length: int, span: list[str], target: str
+    ) -> Run:
         text = self.text(length)
         ours, theirs = self.best(
             self.byhand("score", text, "--model", model, *span),
@@ -108,11 +114,15 @@ def print_row(work: str, ours: Run, theirs: Run, target: str) -> None:
 
 
 def measure(bench: Bench) -> None:
-    print("| work | byhand, bytes/s | peer, bytes/s | ratio | target | byhand's peak memory |")
+    print(
+        "| work | byhand, bytes/s | peer, bytes/s | ratio | target | byhand's peak memory |"
+    )
     print("|---|---:|---:|---:|---:|---:|")
     bench.score("score, small", BUNDLED, 50_000, span(64, 64), "2×")
     peer = bench.score("score, one byte a segment", BUNDLED, 2000, span(1, 256), "5×")
-    (generated,) = bench.best(bench.byhand("generate", "A", "--length", "2000", "--memory", "256"))
+    (generated,) = bench.best(
+        bench.byhand("generate", "A", "--length", "2000", "--memory", "256")
+    )
     print_row("generate, one byte at a time", generated, peer, "5×")
     large = bench.folder / "large.safetensors"
     run([*PEER, "random", large, "--layers", "12", "--width", "512", "--heads", "8"])
@@ -120,15 +130,21 @@ def measure(bench: Bench) -> None:
     bench.train()
 
     (short,) = bench.best(bench.byhand("score", bench.text(257)))
-    print(f"\nOne pass over 256 bytes, from a cold start: {256_000 / short.rate:.1f} ms.")
-    small, tenfold = (run(bench.byhand("score", bench.text(n))) for n in (30_000, 300_000))
+    print(
+        f"\nOne pass over 256 bytes, from a cold start: {256_000 / short.rate:.1f} ms."
+    )
+    small, tenfold = (
+        run(bench.byhand("score", bench.text(n))) for n in (30_000, 300_000)
+    )
     print(f"Peak memory for 30 kB of text: {small.megabytes:.0f} MB;", end=" ")
     print(f"for 300 kB: {tenfold.megabytes:.0f} MB.")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--binary", type=Path, default=ROOT / "target" / "release" / "byhand")
+    parser.add_argument(
+        "--binary", type=Path, default=ROOT / "target" / "release" / "byhand"
+    )
     parser.add_argument("--repeats", type=int, default=3)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
