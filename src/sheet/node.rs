@@ -7,7 +7,7 @@ use super::{Cell, Error, Formula, Matrix, Name, Value, Work};
 use crate::figure;
 
 /// The most cells that one sheet may compute, counting 128 multiplications as a cell.
-pub const SHEET_CELLS: usize = 48_000_000;
+pub const SHEET_CELLS: usize = 64_000_000;
 
 #[derive(Clone, Debug)]
 pub struct Node {
