@@ -3,9 +3,11 @@
 mod check;
 mod compare;
 mod explain;
+mod export;
 mod learn;
 mod lint;
 mod list;
+mod mark;
 mod model;
 mod new;
 mod options;
@@ -64,6 +66,10 @@ enum Command {
     Compare(compare::Arguments),
     /// Write a commented lesson file, to start your own from
     New(new::Arguments),
+    /// Write a worksheet, key, workbook, Moodle quiz or picture
+    Export(export::Arguments),
+    /// Mark a whole class from a spreadsheet of its answers
+    Mark(mark::Arguments),
     /// Check a lesson file: names, shapes, claims and layout
     Lint(lint::Arguments),
     /// Run or train a real Transformer-XL, built on the lessons' own kernels
@@ -104,6 +110,8 @@ fn dispatch(Arguments { command, screen }: Arguments) -> anyhow::Result<ExitCode
         Some(Command::Check(arguments)) => check::run(&arguments, &screen),
         Some(Command::Compare(arguments)) => compare::run(&arguments, &screen),
         Some(Command::New(arguments)) => new::run(&arguments),
+        Some(Command::Export(arguments)) => export::run(&arguments, &screen),
+        Some(Command::Mark(arguments)) => mark::run(&arguments),
         Some(Command::Lint(arguments)) => lint::run(&arguments),
         Some(Command::Model(arguments)) => model::run(&arguments, &screen),
     }

@@ -22,6 +22,7 @@ use ratatui::style::Style;
 
 pub use arrange::{arrange, whole};
 pub use grid::window;
+pub use grid::{began_at, tag};
 pub use marking::marking;
 pub use page::{Page, heading, stage_bar};
 pub use question::{Answering, is_answerable, question};

@@ -229,7 +229,7 @@ impl<'a> Grid<'a> {
             }
             Paint::Tags(origin) => {
                 let width = self.decoration_width();
-                match began_at(scene, cell.clone(), origin) {
+                match began_at(scene.sheet(), cell.clone(), origin) {
                     Some(start) => {
                         let colour = crate::lesson::Colour::WHEEL[start.row % 8];
                         (
@@ -245,14 +245,14 @@ impl<'a> Grid<'a> {
 }
 
 /// A letter for the row and a digit for the column, as on a chessboard: `b2`.
-fn tag(row: usize, column: usize) -> String {
+pub fn tag(row: usize, column: usize) -> String {
     format!("{}{column}", char::from(b'a' + (row % 26) as u8))
 }
 
 /// The cell of `origin` that `cell` is a copy of.
-fn began_at(scene: &Scene, mut cell: Cell, origin: &Name) -> Option<Cell> {
+pub fn began_at(sheet: &crate::sheet::Sheet, mut cell: Cell, origin: &Name) -> Option<Cell> {
     while cell.name != *origin {
-        let crate::sheet::Work::Cell(source, _) = scene.sheet().work(&cell)?.plain() else {
+        let crate::sheet::Work::Cell(source, _) = sheet.work(&cell)?.plain() else {
             return None;
         };
         cell = source;

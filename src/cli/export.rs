@@ -1,0 +1,265 @@
+//! `byhand export`
+
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail};
+
+use super::options::{LessonOptions, ScreenOptions};
+use crate::export::document::Kind;
+use crate::export::files::{self, Batch};
+use crate::export::handout::{Format, Handout};
+use crate::export::variants::{self, Assignment, MAX_VARIANTS, Problem};
+use crate::export::{latex, parallel};
+use crate::lesson::course;
+use crate::spelling::{counted, printable};
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  byhand export xl --format html --given Q,K,V --output homework.html
+  byhand export xl --format html --key --output solution.html
+  byhand export xl --format latex --variants 30 --exam --seed 48151623 --output exam
+  byhand export xl --format svg --step 13 --output term-b.svg")]
+pub struct Arguments {
+    /// A built-in lesson's name, or a lesson file
+    lesson: String,
+    /// What to write [default: as the output's name ends]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
+    /// The file to write. With --variants, a folder gets a file for each
+    #[arg(long, short, value_name = "PATH")]
+    output: PathBuf,
+    /// The worked solution. For xlsx it is in live formulas, and for svg the step has its words
+    #[arg(long, group = "kind")]
+    key: bool,
+    /// The lecturer's script: what to say, ask and expect
+    #[arg(long, group = "kind", conflicts_with = "variants")]
+    notes: bool,
+    /// A one-page revision sheet of formulas, shapes and slips
+    #[arg(long, group = "kind", conflicts_with = "variants")]
+    summary: bool,
+    /// This many different problems, up to 1000, and a table of their answers
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MAX_VARIANTS as i64))]
+    variants: Option<u16>,
+    /// Keep seeds and self-marking out of what students get
+    #[arg(long)]
+    exam: bool,
+    /// Print these matrices filled in, such as Q,K,V
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    given: Vec<String>,
+    /// For svg, the step to draw, from 1 [default: 1]
+    #[arg(long, value_name = "N")]
+    step: Option<usize>,
+    /// Replace files that exist
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    options: LessonOptions,
+}
+
+pub fn run(arguments: &Arguments, screen: &ScreenOptions) -> Result<ExitCode> {
+    let Arguments { output, options, .. } = arguments;
+    let handout = arguments.handout(screen)?;
+    let lesson = Arc::new(course::open(&arguments.lesson)?);
+    let set_files = options.set.iter().filter_map(|set| Some(Path::new(set.split_once('=')?.1)));
+    let mut inputs =
+        set_files.chain(options.inputs.as_deref()).chain([Path::new(&arguments.lesson)]);
+    inputs.try_for_each(|input| files::check_is_not(output, input))?;
+
+    // Students have the lesson's file under its own name, if at all.
+    let name = Path::new(&arguments.lesson).file_name().unwrap_or_default().to_string_lossy();
+    let check = (!arguments.exam).then(|| command(["quiz", &name], options));
+    let (setup, given) = (options.setup(&lesson)?, arguments.given.clone());
+    let assignment = Assignment { lesson, setup, given, check };
+    let report = match arguments.variants {
+        Some(count) => write_variants(arguments, &handout, &assignment, count.into())?,
+        None => {
+            let mut batch = Batch::beside(output, arguments.force)?;
+            let problem = assignment.problem()?;
+            let piece = handout.piece(&problem)?;
+            warn_of_missing_characters(&handout, &piece);
+            batch.add(output, &handout.file(&problem, piece))?;
+            batch.finish()?;
+            vec![format!("Wrote {}.", output.display())]
+        }
+    };
+    super::print(|out| report.iter().try_for_each(|line| writeln!(out, "{}", printable(line))))
+}
+
+impl Arguments {
+    fn handout(&self, screen: &ScreenOptions) -> Result<Handout> {
+        let format = (self.format.or_else(|| Format::of_path(&self.output)))
+            .context("the output's name does not tell its format; add --format html, latex, xlsx, moodle or svg")?;
+        let kinds =
+            [(self.key, Kind::Key), (self.notes, Kind::Notes), (self.summary, Kind::Summary)];
+        let kind =
+            kinds.into_iter().find(|&(is_set, _)| is_set).map_or(Kind::Worksheet, |(_, kind)| kind);
+        if (self.notes || self.summary) && !matches!(format, Format::Html | Format::Latex) {
+            bail!("--notes and --summary are pages to read; use --format html or latex");
+        } else if self.step.is_some() && format != Format::Svg {
+            bail!("--step chooses the picture of --format svg; for part of a handout use --stages");
+        } else if self.variants.is_some() && format == Format::Svg {
+            bail!("--format svg draws one step of one problem; use --seed in place of --variants");
+        }
+        Ok(Handout {
+            format,
+            kind,
+            step: self.step.unwrap_or(1),
+            palette: screen.theme.unwrap_or_default(),
+        })
+    }
+}
+
+/// Into one file if the output is named like one and the format allows it, else into a folder.
+fn write_variants(
+    arguments: &Arguments,
+    handout: &Handout,
+    assignment: &Assignment,
+    count: usize,
+) -> Result<Vec<String>> {
+    /// So many are written at a time, between reports of progress.
+    const SHARE: usize = 32;
+    let (output, format) = (&arguments.output, handout.format);
+    let is_file =
+        Format::of_path(output) == Some(format) && format != Format::Xlsx && !output.is_dir();
+    let (mut batch, table) = if is_file {
+        let stem = output.file_stem().unwrap_or_default().to_string_lossy();
+        (
+            Batch::beside(output, arguments.force)?,
+            output.with_file_name(format!("{stem}-answers.csv")),
+        )
+    } else {
+        (Batch::new(output, arguments.force)?, output.join("answers.csv"))
+    };
+    // Moodle draws from the questions of one file.
+    let together = if is_file {
+        Some(output.clone())
+    } else {
+        (format == Format::Moodle).then(|| output.join("questions.xml"))
+    };
+
+    let mut progress = Progress::new(count);
+    let problems = assignment.variants(count, |done| progress.show("Drawing", done))?;
+    let answers = variants::answer_table(&problems);
+    // The worksheets and their keys share one table.
+    if !table.is_file() || std::fs::read(&table).is_ok_and(|old| old != answers.as_bytes()) {
+        batch.add(&table, answers.as_bytes())?;
+    }
+    let mut pieces = Vec::new();
+    for (index, share) in problems.chunks(SHARE).enumerate() {
+        for (problem, piece) in share.iter().zip(parallel::map(share, |p| handout.piece(p))) {
+            let piece = piece?;
+            if std::ptr::eq(problem, &problems[0]) {
+                warn_of_missing_characters(handout, &piece);
+            }
+            match together {
+                Some(_) => pieces.extend(piece),
+                None => batch.add(
+                    &output.join(file_name(handout, problem)),
+                    &handout.file(problem, piece),
+                )?,
+            }
+        }
+        progress.show("Writing", index * SHARE + share.len());
+    }
+    if let Some(path) = &together {
+        batch.add(path, &handout.file(&problems[0], pieces))?;
+    }
+    batch.finish()?;
+    drop(progress);
+
+    let place = together.as_ref().unwrap_or(output).display();
+    let mut report = vec![
+        format!("Wrote {} to {place}.", counted(count, "variant")),
+        format!("Their answers and seeds are in {}: keep it from students.", table.display()),
+        format!("Mark them with: {}", mark_command(arguments, &table)),
+    ];
+    if arguments.exam && arguments.options.seed.is_none() {
+        report.push("Anyone can repeat this export and get the answers. For a real exam add --seed with a long number of your own.".to_owned());
+    }
+    Ok(report)
+}
+
+fn file_name(handout: &Handout, problem: &Problem) -> String {
+    let stem = problem.variant.map(variants::Variant::file_stem).unwrap_or_default();
+    format!(
+        "{stem}{}.{}",
+        if handout.kind == Kind::Key { "-key" } else { "" },
+        handout.format.ending()
+    )
+}
+
+fn warn_of_missing_characters(handout: &Handout, piece: &[u8]) {
+    if handout.format == Format::Latex
+        && latex::has_missing_characters(&String::from_utf8_lossy(piece))
+    {
+        let note = "pdflatex has no font for some of these characters, so they show as Unicode numbers; --format html shows them all";
+        _ = writeln!(io::stderr(), "note: {note}");
+    }
+}
+
+fn mark_command(arguments: &Arguments, table: &Path) -> String {
+    let (given, table) = (arguments.given.join(","), table.to_string_lossy());
+    let mut words = vec!["mark", &arguments.lesson, "CLASS.csv"];
+    words.extend(["--given", &given].into_iter().filter(|_| !given.is_empty()));
+    words.extend(["--answers", &table].into_iter().filter(|_| arguments.exam));
+    command(words, &arguments.options)
+}
+
+/// A command line of `words`, and of those options that choose the numbers, but for the seed.
+fn command<'a>(words: impl IntoIterator<Item = &'a str>, options: &LessonOptions) -> String {
+    let stages = Some(options.stages.join(",")).filter(|stages| !stages.is_empty());
+    let inputs = options.inputs.as_ref().map(|path| path.to_string_lossy().into_owned());
+    let digits = options.digits.map(|digits| digits.to_string());
+    let single = [
+        ("--stages", stages),
+        ("--digits", digits),
+        ("--text", options.text.clone()),
+        ("--inputs", inputs),
+    ];
+    let sets = options.set.iter().map(|setting| ("--set", Some(setting.clone())));
+    let options =
+        single.into_iter().chain(sets).filter_map(|(flag, value)| Some([flag.to_owned(), value?]));
+    let quoted = |word: String| {
+        let is_plain = word.chars().all(|c| c.is_ascii_alphanumeric() || "-_.,=/".contains(c));
+        if is_plain { word } else { format!("'{}'", word.replace('\'', r"'\''")) }
+    };
+    let words = words.into_iter().map(str::to_owned).chain(options.flatten()).map(quoted);
+    format!("byhand {}", words.collect::<Vec<_>>().join(" "))
+}
+
+/// A count on standard error, once an export has taken long enough to be wondered about.
+struct Progress {
+    total: usize,
+    due: Instant,
+    /// Whether a terminal shows a line that is still to be wiped.
+    is_showing: bool,
+}
+
+impl Progress {
+    fn new(total: usize) -> Self {
+        Self { total, due: Instant::now() + Duration::from_millis(300), is_showing: false }
+    }
+
+    fn show(&mut self, doing: &str, done: usize) {
+        if Instant::now() < self.due {
+            return;
+        }
+        // A terminal has its line rewritten, and a log gets a new one now and then.
+        self.is_showing = io::stderr().is_terminal();
+        let (end, pause) = if self.is_showing { ("   \r", 100) } else { ("\n", 1000) };
+        _ = write!(io::stderr(), "{doing} variant {done} of {}{end}", self.total);
+        self.due = Instant::now() + Duration::from_millis(pause);
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        if self.is_showing {
+            _ = write!(io::stderr(), "{:32}\r", "");
+        }
+    }
+}

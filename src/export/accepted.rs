@@ -1,0 +1,92 @@
+//! Which answers to a worksheet are right. Keys, workbooks, Moodle and `mark` all ask here.
+
+use super::worksheet::Worksheet;
+use crate::figure;
+use crate::lesson::Exercise;
+use crate::quiz::{Mark, Marker, Slip};
+use crate::sheet::{Cell, Name, Value};
+
+pub struct Accepted {
+    /// A marker for each set of numbers that a student may start from. In the first, the given
+    /// results are pinned, so that no slip is sought in work that was done for the student.
+    markers: Vec<Marker>,
+    digits: usize,
+}
+
+impl Accepted {
+    pub fn new(worksheet: &Worksheet) -> Self {
+        let (exercise, sheet) = (&worksheet.exercise, worksheet.sheet());
+        let is_input = |name: &&Name| sheet.entry(name).is_some_and(|entry| entry.is_input());
+        let is_rounded = |name: &&Name| match (sheet.matrix(name), worksheet.as_printed(name)) {
+            (Ok(exact), Some(printed)) => {
+                exact.cells.iter().zip(&printed.cells).any(|(&a, &b)| !figure::same(a, b))
+            }
+            _ => false,
+        };
+        let starting_from = |names: Vec<&Name>| {
+            let printed =
+                |name: &Name| Some((name.clone(), Value::Matrix(worksheet.as_printed(name)?)));
+            let sheet = sheet.with_values(names.into_iter().filter_map(printed));
+            // Rounding may have left nothing to divide by.
+            let has_answers = worksheet.blanks().all(|name| sheet.value(name).is_ok());
+            has_answers.then(|| Marker::new(&Exercise { sheet, ..exercise.clone() }))
+        };
+        let given = || worksheet.given.iter();
+        let mut markers = Vec::from_iter(starting_from(given().filter(|n| !is_input(n)).collect()));
+        if markers.is_empty() || given().any(|name| !is_input(&name) && is_rounded(&name)) {
+            markers.push(Marker::new(exercise));
+        }
+        if given().any(|name| is_input(&name) && is_rounded(&name)) {
+            markers.extend(starting_from(given().filter(is_rounded).collect()));
+        }
+        Self { markers, digits: exercise.digits }
+    }
+
+    pub fn tolerance(&self) -> f64 {
+        self.markers[0].tolerance()
+    }
+
+    /// `0.01`
+    pub fn tolerance_figure(&self) -> String {
+        figure::fixed(self.tolerance(), self.digits)
+    }
+
+    /// The values that honest work can give. An answer within the tolerance of one is right.
+    pub fn values(&self, cell: &Cell) -> Vec<f64> {
+        let mut values: Vec<f64> = Vec::new();
+        for value in self.markers.iter().flat_map(|marker| marker.honest_values(cell)) {
+            if !values.iter().any(|&known| known == value || (known - value).abs() < 1e-13) {
+                values.push(value);
+            }
+        }
+        values
+    }
+
+    /// The right answers that have just the decimals asked for, as runs from lowest to highest.
+    pub fn runs(&self, cell: &Cell) -> Vec<[f64; 2]> {
+        const NOISE: f64 = 1e-6;
+        let unit = self.tolerance();
+        let mut values = self.values(cell);
+        values.sort_by(f64::total_cmp);
+        let mut runs: Vec<[f64; 2]> = Vec::new();
+        for units in values.into_iter().map(|value| value / unit) {
+            let (low, high) = ((units - 1.0 - NOISE).ceil(), (units + 1.0 + NOISE).floor());
+            match runs.last_mut() {
+                Some([_, end]) if low <= *end + 1.0 => *end = high,
+                _ => runs.push([low, high]),
+            }
+        }
+        runs.into_iter().map(|run| run.map(|units| units * unit)).collect()
+    }
+
+    /// What each slip gives, likeliest first.
+    pub fn slips(&self, cell: &Cell) -> Vec<(Slip, f64)> {
+        self.markers[0].slip_values(cell)
+    }
+
+    /// `earlier` holds the student's own answers for the values before this cell's.
+    pub fn mark(&self, cell: &Cell, answer: f64, earlier: &[(Cell, f64)]) -> Mark {
+        let content = self.markers.iter().find(|marker| marker.is_right(cell, answer));
+        content.unwrap_or(&self.markers[0]).mark(cell, answer, earlier)
+    }
+}

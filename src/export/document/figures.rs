@@ -1,0 +1,320 @@
+//! Matrices and pictures, measured and cut to fit a page.
+
+use unicode_width::UnicodeWidthStr;
+
+use crate::export::ink::{self, Ink, Rgb};
+use crate::figure;
+use crate::lesson::{Colour, Exercise, Operand, Panel};
+use crate::sheet::{Cell, Formula, Matrix, Name, Value};
+use crate::view::{began_at, tag};
+
+/// The characters that fit across a page, and the rows that are kept together on one.
+const PAGE_WIDTH: usize = 92;
+const PAGE_ROWS: usize = 22;
+
+pub enum Figure {
+    Grid(Grid),
+    /// The left factor, the right factor, and the result where they cross.
+    Product(Box<[Grid; 3]>),
+    /// `scale = 0.50`
+    Setting(Ink, Slot),
+    Curves(Curves),
+    Dots(Dots),
+}
+
+#[derive(Clone)]
+pub struct Grid {
+    pub title: Ink,
+    pub columns: Vec<Label>,
+    pub rows: Vec<(Label, Vec<Slot>)>,
+    /// The width of each column, in characters.
+    pub pitch: usize,
+}
+
+#[derive(Clone)]
+pub struct Label {
+    pub word: Option<Ink>,
+    pub index: Option<usize>,
+}
+
+#[derive(Clone)]
+pub struct Slot {
+    pub cell: Option<Cell>,
+    /// None for a blank.
+    pub figure: Option<String>,
+    pub colour: Rgb,
+    pub shade: Option<Rgb>,
+    /// Where the cell began, in a picture of moves.
+    pub tag: Option<Ink>,
+    /// The range of answers that are right, in a key.
+    pub range: Option<String>,
+    /// The two ends of a bar, from 0 to 1.
+    pub bar: Option<[f64; 2]>,
+}
+
+pub struct Curves {
+    pub caption: Ink,
+    /// A label, and heights from 0 to 1.
+    pub strips: Vec<(Ink, Vec<f64>)>,
+    /// The height of the value 0.
+    pub zero: f64,
+    /// The labels of the first and the last point.
+    pub ends: [String; 2],
+}
+
+pub struct Dots {
+    pub caption: Ink,
+    pub rows: Vec<(String, Vec<bool>)>,
+    pub group: usize,
+}
+
+impl Label {
+    fn new(words: Option<&[String]>, index: usize) -> Self {
+        let word = words.map(|words| Ink::plain(ink::shortened(&words[index])));
+        Self { word, index: Some(index) }
+    }
+
+    fn width(&self) -> usize {
+        self.word.as_ref().map_or(2, |word| word.text.width())
+    }
+}
+
+impl Slot {
+    fn new(figure: String, colour: Rgb) -> Self {
+        let (cell, shade, tag, range, bar) = Default::default();
+        Self { cell, figure: Some(figure), colour, shade, tag, range, bar }
+    }
+
+    fn width(&self) -> usize {
+        /// Room to write `-12.34` by hand.
+        const BLANK: usize = 7;
+        let tag = self.tag.as_ref().map_or(0, |tag| tag.text.len() + 1);
+        let figure = self.figure.as_ref().map_or(BLANK, |figure| figure.width() + tag);
+        let range = self.range.as_ref().map_or(0, |range| range.width() * 3 / 4);
+        figure.max(range) + if self.bar.is_some() { 8 } else { 0 }
+    }
+}
+
+impl Grid {
+    /// `matrix` holds the operand's value, before it is transposed.
+    pub fn new(exercise: &Exercise, operand: &Operand, matrix: &Matrix, decimals: usize) -> Self {
+        let shown = if operand.is_transposed { matrix.transposed() } else { matrix.clone() };
+        let colour = Rgb::of_value(exercise, &operand.name);
+        let slot = |row, column| Slot {
+            cell: Some(operand.cell(row, column)),
+            ..Slot::new(figure::fixed(shown.cells[[row, column]], decimals), colour)
+        };
+        let columns = || 0..shown.columns();
+        let row = |row| {
+            let slots = columns().map(|column| slot(row, column)).collect();
+            (Label::new(shown.row_labels.as_deref(), row), slots)
+        };
+        Self {
+            title: Ink::strong(operand.title()).coloured(colour),
+            columns: columns().map(|at| Label::new(shown.column_labels.as_deref(), at)).collect(),
+            rows: (0..shown.rows()).map(row).collect(),
+            pitch: 0,
+        }
+    }
+
+    /// As on the screen, where a place that has a word needs no number.
+    fn of(exercise: &Exercise, operand: &Operand) -> Option<Self> {
+        let matrix = exercise.sheet.matrix(&operand.name).ok()?;
+        let mut grid = Self::new(exercise, operand, matrix, matrix.decimals(exercise.digits));
+        let labels = grid.columns.iter_mut().chain(grid.rows.iter_mut().map(|(label, _)| label));
+        labels.filter(|label| label.word.is_some()).for_each(|label| label.index = None);
+        Some(grid)
+    }
+
+    /// Lets `change` alter each slot, given its cell.
+    pub fn with_slots(mut self, mut change: impl FnMut(&mut Slot, &Cell)) -> Self {
+        for slot in self.rows.iter_mut().flat_map(|(_, slots)| slots) {
+            slot.cell.clone().inspect(|cell| change(slot, cell));
+        }
+        self
+    }
+
+    fn measured(mut self) -> Self {
+        let slots = self.rows.iter().flat_map(|(_, slots)| slots).map(Slot::width);
+        self.pitch = slots.chain(self.columns.iter().map(Label::width)).max().unwrap_or(0).max(2);
+        self
+    }
+
+    fn label_width(&self) -> usize {
+        let labels = self.rows.iter().map(|(label, _)| label.width() + 3);
+        labels.fold(self.title.text.width(), usize::max)
+    }
+
+    /// In characters.
+    pub fn width(&self) -> usize {
+        self.label_width() + self.columns.len() * (self.pitch + 2)
+    }
+
+    /// The grid in pieces that each fit a page, or as a setting if it is one number.
+    pub fn figures(self) -> Vec<Figure> {
+        let grid = self.measured();
+        if let ([(_, slots)], [_]) = (&grid.rows[..], &grid.columns[..]) {
+            return vec![Figure::Setting(grid.title, slots[0].clone())];
+        }
+        let across = (PAGE_WIDTH.saturating_sub(grid.label_width()) / (grid.pitch + 2)).max(1);
+        let pieces = grid.rows.chunks(PAGE_ROWS).flat_map(|rows| {
+            let grid = &grid;
+            grid.columns.chunks(across).enumerate().map(move |(piece, columns)| {
+                let cut = |(label, slots): &(Label, Vec<Slot>)| {
+                    (label.clone(), slots[piece * across..][..columns.len()].to_vec())
+                };
+                let (title, rows) = (grid.title.clone(), rows.iter().map(cut).collect());
+                Figure::Grid(Self { title, columns: columns.to_vec(), rows, pitch: grid.pitch })
+            })
+        });
+        pieces.collect()
+    }
+}
+
+/// A value that is a word: `layout = halves`.
+pub fn word(exercise: &Exercise, name: &Name) -> Option<Figure> {
+    let Ok(Value::Word(word)) = exercise.sheet.value(name) else { return None };
+    let title = Ink::strong(&**name).coloured(Rgb::of_value(exercise, name));
+    Some(Figure::Setting(title, Slot::new(word.clone(), Rgb::BLACK)))
+}
+
+pub fn of_panel(exercise: &Exercise, panel: &Panel) -> Option<Vec<Figure>> {
+    let sheet = &exercise.sheet;
+    let grid = |name: &Name| Grid::of(exercise, &Operand::new(name));
+    Some(match panel {
+        Panel::Matrix(operand) => match word(exercise, &operand.name) {
+            Some(setting) => vec![setting],
+            None => Grid::of(exercise, operand)?.figures(),
+        },
+        Panel::Product { left, right, result } => {
+            product([Grid::of(exercise, left)?, Grid::of(exercise, right)?, grid(result)?])
+        }
+        Panel::Stack(names) => stack(names.iter().map(grid).collect::<Option<_>>()?),
+        Panel::Heat(name) => {
+            let [low, high] = extent(sheet.matrix(name).ok()?.cells.iter().copied());
+            let shade = |slot: &mut Slot, cell: &Cell| {
+                let share = sheet.number(cell).unwrap_or(0.0) / high.max(-low);
+                let hue = Rgb::of(if share < 0.0 { Colour::Blue } else { Colour::Orange });
+                slot.shade = share.is_finite().then(|| hue.tint(0.6 * share.abs()));
+                slot.colour = Rgb::BLACK;
+            };
+            grid(name)?.with_slots(shade).figures()
+        }
+        Panel::Moves { origin, name } => {
+            let follow = |slot: &mut Slot, cell: &Cell| {
+                let Some(start) = began_at(sheet, cell.clone(), origin) else { return };
+                let colour = Rgb::of(Colour::WHEEL[start.row % Colour::WHEEL.len()]);
+                slot.tag = Some(Ink::plain(tag(start.row, start.column)).coloured(colour));
+                (slot.shade, slot.colour) = (Some(colour.tint(0.12)), Rgb::BLACK);
+            };
+            grid(name)?.with_slots(follow).figures()
+        }
+        Panel::Bars(names) => bars(exercise, names)?.figures(),
+        Panel::Curves { name, caption } => vec![Figure::Curves(curves(exercise, name, caption)?)],
+        Panel::Dots { name, group, caption } => {
+            vec![Figure::Dots(dots(exercise, name, group, caption)?)]
+        }
+    })
+}
+
+/// The lowest and the highest of 0 and the finite values.
+fn extent(values: impl Iterator<Item = f64>) -> [f64; 2] {
+    let finite = values.filter(|value| value.is_finite());
+    finite.fold([0.0, f64::MIN_POSITIVE], |[low, high], value| [value.min(low), value.max(high)])
+}
+
+fn product(grids: [Grid; 3]) -> Vec<Figure> {
+    let [left, mut right, mut result] = grids.map(Grid::measured);
+    let pitch = right.pitch.max(result.pitch);
+    (right.pitch, result.pitch) = (pitch, pitch);
+    let fits = left.width() + 2 + right.width().max(result.width()) <= PAGE_WIDTH
+        && right.rows.len() + result.rows.len() <= PAGE_ROWS;
+    if fits {
+        vec![Figure::Product(Box::new([left, right, result]))]
+    } else {
+        [left, right, result].into_iter().flat_map(Grid::figures).collect()
+    }
+}
+
+/// Single rows go under one heading, as in a sum on paper, each by its matrix's name.
+fn stack(grids: Vec<Grid>) -> Vec<Figure> {
+    let columns = grids[0].columns.clone();
+    if grids.iter().any(|grid| grid.rows.len() > 1 || grid.columns.len() != columns.len()) {
+        return grids.into_iter().flat_map(Grid::figures).collect();
+    }
+    let row =
+        |mut grid: Grid| (Label { word: Some(grid.title), index: None }, grid.rows.remove(0).1);
+    let rows = grids.into_iter().map(row).collect();
+    Grid { title: Ink::plain(""), columns, rows, pitch: 0 }.figures()
+}
+
+/// The last row of each matrix, as a column of bars. They share one scale.
+fn bars(exercise: &Exercise, names: &[Name]) -> Option<Grid> {
+    let sheet = &exercise.sheet;
+    let grids = names.iter().map(|name| Grid::of(exercise, &Operand::downward(sheet, name)));
+    let grids: Vec<Grid> = grids.collect::<Option<_>>()?;
+    let heading = |grid: &Grid| {
+        let mut title = grid.title.clone();
+        title.text = title.text.trim_end_matches(".T").to_owned();
+        if let [_, .., last] = &grid.columns[..] {
+            let index = || format!("row {}", grid.columns.len() - 1);
+            title.text +=
+                &format!(" {}", last.word.as_ref().map_or_else(index, |w| w.text.clone()));
+        }
+        Label { word: Some(title), index: None }
+    };
+    let row = |(index, (label, _)): (usize, &(Label, _))| {
+        let slot = |grid: &Grid| grid.rows.get(index).and_then(|(_, slots)| slots.last().cloned());
+        let nothing = || Slot::new(String::new(), Rgb::BLACK);
+        (label.clone(), grids.iter().map(|grid| slot(grid).unwrap_or_else(nothing)).collect())
+    };
+    let rows: Vec<(Label, Vec<Slot>)> = grids[0].rows.iter().enumerate().map(row).collect();
+    let cells = rows.iter().flat_map(|(_, slots)| slots).filter_map(|slot| slot.cell.as_ref());
+    let [low, high] = extent(cells.filter_map(|cell| sheet.number(cell)));
+    let columns = grids.iter().map(heading).collect();
+    Some(Grid { title: Ink::plain(""), columns, rows, pitch: 0 }.with_slots(|slot, cell| {
+        let value = sheet.number(cell).filter(|value| value.is_finite()).unwrap_or(0.0);
+        slot.bar = Some([value.min(0.0), value.max(0.0)].map(|end| (end - low) / (high - low)));
+    }))
+}
+
+fn caption(exercise: &Exercise, name: &str, own: &str) -> Ink {
+    Ink::strong(if own.is_empty() { name } else { own }).coloured(Rgb::of_value(exercise, name))
+}
+
+fn curves(exercise: &Exercise, name: &Name, own_caption: &str) -> Option<Curves> {
+    let matrix = exercise.sheet.matrix(name).ok()?;
+    let matrix = if matrix.rows() == 1 { matrix.transposed() } else { matrix.clone() };
+    let [low, high] = extent(matrix.cells.iter().copied());
+    let height = |value: &f64| (value.clamp(low, high) - low) / (high - low);
+    let strip = |(column, colour): (usize, Colour)| {
+        let label = match matrix.columns() {
+            1 => Ink::plain("").coloured(Rgb::of_value(exercise, name)),
+            _ => Ink::plain(ink::shortened(&matrix.column_label(column))).coloured(Rgb::of(colour)),
+        };
+        (label, matrix.cells.column(column).iter().map(height).collect())
+    };
+    let strips: Vec<_> = (0..matrix.columns()).zip(Colour::WHEEL).map(strip).collect();
+    let mut caption = caption(exercise, name, own_caption);
+    let [lowest, highest] = [low, high].map(|end| figure::short(figure::round(end, 2), 2));
+    caption.text += &format!(" ({lowest} to {highest})");
+    if strips.len() < matrix.columns() {
+        caption.text += &format!(", first {} columns", strips.len());
+    }
+    let ends = [0, matrix.rows() - 1].map(|row| ink::shortened(&matrix.row_label(row)));
+    Some(Curves { caption, strips, zero: height(&0.0), ends })
+}
+
+fn dots(exercise: &Exercise, name: &Name, group: &Formula, own_caption: &str) -> Option<Dots> {
+    /// The latest tokens matter most, so whole groups of the earliest give way.
+    const MOST_COLUMNS: usize = 64;
+    let matrix = exercise.sheet.matrix(name).ok()?;
+    let group = (exercise.sheet.evaluate(group).ok()?.matrix()?.cells[[0, 0]] as usize).max(1);
+    let first = matrix.columns().saturating_sub(MOST_COLUMNS) / group * group;
+    let row = |row: usize| {
+        let dots = matrix.cells.row(row).into_iter().skip(first).map(|&cell| cell != 0.0);
+        (ink::shortened(&matrix.row_label(row)), dots.collect())
+    };
+    let rows = (0..matrix.rows().min(2 * PAGE_ROWS)).map(row).collect();
+    Some(Dots { caption: caption(exercise, name, own_caption), rows, group })
+}

@@ -1,0 +1,100 @@
+//! The worked solution: each step with every cell's arithmetic, then the answers to mark by.
+
+use super::{Block, Document, Grid, Kind, Section, Working, figures, formula, solution};
+use crate::export::accepted::Accepted;
+use crate::export::ink::{self, Ink, Line};
+use crate::export::text;
+use crate::export::variants::Problem;
+use crate::export::worksheet::{Worksheet, check_size};
+use crate::figure;
+use crate::lesson::{Exercise, Operand, Paragraph, Step};
+use crate::sheet::{Cell, Error, Name};
+
+/// Of a larger matrix, only the cells that the lesson chooses are written out.
+const MOST_WORKINGS: usize = 256;
+
+pub fn key(problem: &Problem) -> Result<Document, Error> {
+    let worksheet = &problem.worksheet;
+    let exercise = &worksheet.exercise;
+    let mut shown: Vec<Name> = exercise.steps().flat_map(|s| s.numbers(&exercise.sheet)).collect();
+    shown.sort();
+    shown.dedup();
+    check_size(&exercise.sheet, shown.iter())?;
+
+    let section = |(place, step)| Section::of_step(exercise, place, step, blocks(exercise, step));
+    let mut sections: Vec<Section> = exercise.steps().enumerate().map(section).collect();
+    sections.extend((!worksheet.tasks.is_empty()).then(|| answers(worksheet)));
+    let (title, subtitle) = (exercise.lesson.title.clone(), problem.subtitle("Worked solution"));
+    let introduction = vec![vec![Ink::plain(&exercise.lesson.summary)]];
+    Ok(Document { kind: Kind::Key, title, subtitle, introduction, sections })
+}
+
+fn blocks(exercise: &Exercise, step: &Step) -> Vec<Block> {
+    if let Some(misfit) = step.misfit(&exercise.sheet) {
+        return vec![Block::Remark(vec![Ink::plain(misfit)])];
+    }
+    let prose = |paragraphs: Vec<Paragraph>, block: fn(Line) -> Block| {
+        paragraphs.into_iter().filter_map(move |paragraph| {
+            let line = ink::without_keys(ink::paragraph(exercise, &paragraph));
+            let block = if paragraph.is_item { Block::Item } else { block };
+            (!line.is_empty()).then(|| block(line))
+        })
+    };
+    let mut blocks =
+        Vec::from_iter(prose(exercise.wording(&step.text).paragraphs, Block::Paragraph));
+    for rows in exercise.table(step).split(Vec::is_empty).filter(|rows| !rows.is_empty()) {
+        let lines = rows.iter().map(|row| row.iter().map(|w| ink::line(exercise, w)).collect());
+        blocks.push(Block::Table(lines.collect()));
+    }
+    blocks.extend(step.fill.iter().filter_map(|name| formula(exercise, name)));
+    let panels = step.panels.iter().filter_map(|panel| figures::of_panel(exercise, panel));
+    blocks.extend((!step.panels.is_empty()).then(|| Block::Figures(panels.flatten().collect())));
+    blocks.extend(workings(exercise, step.chosen_cells(&exercise.sheet), &step.fill));
+    blocks.extend(prose(text::closing(exercise, step).paragraphs, Block::Notice));
+    blocks.extend(solution(exercise, step).map(Block::Notice));
+    blocks
+}
+
+/// The workings of the `chosen` cells, and then those of the other cells of `names`.
+fn workings(exercise: &Exercise, chosen: Vec<Cell>, names: &[Name]) -> Option<Block> {
+    let sheet = &exercise.sheet;
+    let small = names.iter().filter(|name| sheet.cells(name).count() <= MOST_WORKINGS);
+    let others = small.flat_map(|name| sheet.cells(name)).filter(|cell| !chosen.contains(cell));
+    let cells = chosen.iter().cloned().chain(others);
+    let workings: Vec<Working> = cells
+        .filter_map(|cell| Working::new(exercise, cell.clone(), chosen.contains(&cell)))
+        .collect();
+    (!workings.is_empty()).then_some(Block::Workings(workings))
+}
+
+fn answers(worksheet: &Worksheet) -> Section {
+    let (exercise, accepted) = (&worksheet.exercise, Accepted::new(worksheet));
+    let grid = |name: &Name| {
+        let (matrix, decimals) = (exercise.sheet.matrix(name).ok()?, worksheet.decimals(name));
+        let grid = Grid::new(exercise, &Operand::new(name), matrix, decimals);
+        Some(grid.with_slots(|slot, cell| {
+            let is_exact = accepted.values(cell).into_iter().all(figure::is_whole) && decimals == 0;
+            slot.range =
+                (!is_exact).then(|| range(&accepted.runs(cell), exercise.digits)).flatten();
+        }))
+    };
+    let grids = worksheet.tasks.iter().filter_map(|task| grid(&task.name));
+    let remark = format!(
+        "One mark for each cell. Under a figure stands the range to accept: all that is within {} \
+         of the exact value, or of one that honest rounding gives.",
+        accepted.tolerance_figure()
+    );
+    let figures = Block::Figures(grids.flat_map(Grid::figures).collect());
+    let mut blocks = vec![Block::Remark(vec![Ink::plain(remark)]), figures];
+    let stepless = worksheet.tasks.iter().filter(|task| task.step.is_none());
+    let stepless: Vec<Name> = stepless.map(|task| task.name.clone()).collect();
+    blocks.extend(workings(exercise, Vec::new(), &stepless));
+    Section::new("Answers", blocks)
+}
+
+/// `1.43 to 1.47`. A masked cell has none.
+fn range(runs: &[[f64; 2]], digits: usize) -> Option<String> {
+    let run = |ends: &[f64; 2]| ends.map(|end| figure::fixed(end, digits)).join(" to ");
+    let runs: Vec<String> = runs.iter().filter(|ends| ends[0].is_finite()).map(run).collect();
+    (!runs.is_empty()).then(|| runs.join(", "))
+}

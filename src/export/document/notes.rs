@@ -1,0 +1,42 @@
+//! The lecturer's script: what to say, ask and expect at each step.
+
+use super::{Block, Document, Kind, Section, Working, solution};
+use crate::export::ink::{self, Ink};
+use crate::export::variants::Problem;
+use crate::lesson::{Exercise, Script, Step};
+
+pub fn notes(problem: &Problem) -> Document {
+    let exercise = &problem.worksheet.exercise;
+    let section = |(place, step)| Section::of_step(exercise, place, step, blocks(exercise, step));
+    Document {
+        kind: Kind::Notes,
+        title: exercise.lesson.title.clone(),
+        subtitle: problem.subtitle("Lecturer's notes"),
+        introduction: vec![vec![Ink::plain(&exercise.lesson.summary)]],
+        sections: exercise.steps().enumerate().map(section).collect(),
+    }
+}
+
+fn blocks(exercise: &Exercise, step: &Step) -> Vec<Block> {
+    let sheet = &exercise.sheet;
+    if let Some(misfit) = step.misfit(sheet) {
+        return vec![Block::Remark(vec![Ink::plain(misfit)])];
+    }
+    let line = |prose| ink::line(exercise, &exercise.wording(prose));
+    let Script { say, ask, expect } = &step.script;
+    // A lesson with no script has its text to speak from.
+    let say = if say.is_empty() { &step.text } else { say };
+    let mut cues = vec![("Say", line(say)), ("Ask", line(ask)), ("Expect", line(expect))];
+    let chosen = step.chosen_cells(sheet).into_iter();
+    for working in chosen.filter_map(|cell| Working::new(exercise, cell, true)) {
+        let mut line = vec![working.title];
+        for (sign, figures) in working.lines {
+            line.push(Ink::plain(format!(" {sign} ")));
+            line.extend(figures);
+        }
+        cues.push(("Work", line));
+    }
+    cues.extend(solution(exercise, step).map(|line| ("Try", line)));
+    cues.retain(|(_, line)| !line.is_empty());
+    cues.into_iter().map(|(cue, line)| Block::Cue(cue, line)).collect()
+}

@@ -1,0 +1,105 @@
+//! From a problem to a file's bytes, in whichever format.
+
+use std::path::Path;
+
+use anyhow::{Result, bail};
+
+use super::document::{self, Document, Kind};
+use super::variants::Problem;
+use super::{html, latex, moodle, svg, xlsx};
+use crate::lesson::Exercise;
+use crate::view::Palette;
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    /// One page for a browser or a printer
+    Html,
+    /// Source for pdflatex
+    #[value(alias = "tex")]
+    Latex,
+    /// A workbook that marks itself
+    Xlsx,
+    /// Questions to import into Moodle
+    Moodle,
+    /// One step as a picture
+    Svg,
+}
+
+impl Format {
+    pub fn ending(self) -> &'static str {
+        match self {
+            Self::Html => "html",
+            Self::Latex => "tex",
+            Self::Xlsx => "xlsx",
+            Self::Moodle => "xml",
+            Self::Svg => "svg",
+        }
+    }
+
+    pub fn of_path(path: &Path) -> Option<Self> {
+        let all = <Self as clap::ValueEnum>::value_variants().iter().copied();
+        all.into_iter().find(|format| {
+            path.extension().is_some_and(|e| e.eq_ignore_ascii_case(format.ending()))
+        })
+    }
+}
+
+pub struct Handout {
+    pub format: Format,
+    pub kind: Kind,
+    /// For a picture: the step, from 1, and its colours.
+    pub step: usize,
+    pub palette: Palette,
+}
+
+impl Handout {
+    /// One problem's part of a file. Pieces of HTML, LaTeX and Moodle XML can follow each other.
+    pub fn piece(&self, problem: &Problem) -> Result<Vec<u8>> {
+        let is_key = self.kind == Kind::Key;
+        if self.format == Format::Moodle
+            || self.kind == Kind::Worksheet && self.format != Format::Svg
+        {
+            problem.worksheet.check_has_tasks()?;
+        }
+        Ok(match self.format {
+            Format::Html => html::article(&self.document(problem)?).into(),
+            Format::Latex => latex::body(&self.document(problem)?).into(),
+            Format::Xlsx if is_key => xlsx::live(problem)?,
+            Format::Xlsx => xlsx::blanks(problem)?,
+            Format::Moodle => moodle::question(problem).into(),
+            Format::Svg => {
+                let exercise =
+                    Exercise { seed: problem.seed, ..problem.worksheet.exercise.clone() };
+                let count = exercise.step_indices.len();
+                if !(1..=count).contains(&self.step) {
+                    bail!(
+                        "there is no step {}; choose --step from 1 to {count}, as show numbers them",
+                        self.step
+                    );
+                }
+                svg::step(&exercise, self.step - 1, is_key, self.palette).into()
+            }
+        })
+    }
+
+    /// A whole file around one piece or several, of which `first` is the first problem.
+    pub fn file(&self, first: &Problem, pieces: Vec<u8>) -> Vec<u8> {
+        let (title, text) =
+            (&first.worksheet.exercise.lesson.title, || String::from_utf8_lossy(&pieces));
+        match self.format {
+            Format::Html => html::page(title, self.kind, &text()).into(),
+            Format::Latex => latex::file(&text()).into(),
+            Format::Moodle => moodle::file(title, &text()).into(),
+            Format::Xlsx | Format::Svg => pieces,
+        }
+    }
+
+    fn document(&self, problem: &Problem) -> Result<Document> {
+        Ok(match self.kind {
+            Kind::Worksheet => document::problem(problem),
+            Kind::Key => document::key(problem)?,
+            Kind::Notes => document::notes(problem),
+            Kind::Summary => document::summary(problem),
+        })
+    }
+}

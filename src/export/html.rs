@@ -1,0 +1,165 @@
+//! Documents as one web page that needs no network.
+
+mod figures;
+
+use super::document::{Block, Document, Kind, Section, Working};
+use super::ink::{Ink, escaped};
+use crate::lesson::Tone;
+
+const STYLE: &str = include_str!("../../assets/handout.css");
+/// Lets a reader step through a key. Without it, the page still shows everything.
+const SCRIPT: &str = include_str!("../../assets/key.js");
+
+/// A page around `articles`, which [`article`] made of documents of one `kind`.
+pub fn page(title: &str, kind: Kind, articles: &str) -> String {
+    let script =
+        if kind == Kind::Key { format!("<script>\n{SCRIPT}</script>\n") } else { String::new() };
+    let page = format!(
+        "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
+         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
+         <title>{}</title>\n<style>\n{STYLE}</style>\n</head>\n<body>\n{articles}{script}</body>\n</html>\n",
+        escaped(title)
+    );
+    // A checkout on Windows may have changed the assets' line ends.
+    page.replace("\r\n", "\n")
+}
+
+pub fn article(document: &Document) -> String {
+    let sections: String = document.sections.iter().map(section).collect();
+    let (class, extra) = match document.kind {
+        Kind::Worksheet => ("worksheet", "<p class=\"name\">Name</p>\n"),
+        Kind::Key => ("key", ""),
+        Kind::Notes => ("notes", ""),
+        Kind::Summary => ("summary", ""),
+    };
+    let style = match document.kind {
+        Kind::Summary => format!(" style=\"--points:{:.1}pt\"", points_for_one_page(document)),
+        _ => String::new(),
+    };
+    let introduction =
+        document.introduction.iter().map(|words| format!("<p>{}</p>\n", line(words)));
+    format!(
+        "<article class=\"{class}\"{style}>\n<header>\n<p class=\"kind\">{}</p>\n<h1>{}</h1>\n{extra}{}</header>\n{sections}</article>\n",
+        escaped(&document.subtitle),
+        escaped(&document.title),
+        introduction.collect::<String>(),
+    )
+}
+
+/// The size of type at which a document's tables fill one page at most.
+fn points_for_one_page(document: &Document) -> f64 {
+    /// A page's height less the headings, and the characters across it at one point.
+    const HEIGHT: f64 = 590.0;
+    const ACROSS: f64 = 900.0;
+    /// The share of the width that each column has in the style sheet.
+    const SHARES: [f64; 3] = [0.28, 0.2, 0.44];
+    let height = |points: f64| -> f64 {
+        let lines = |words: &[Ink], share: f64| {
+            let length: usize = words.iter().map(|ink| ink.text.chars().count()).sum();
+            (length as f64 * points / ACROSS / share).ceil()
+        };
+        let blocks = document.sections.iter().flat_map(|section| &section.blocks);
+        let heights = blocks.map(|block| match block {
+            Block::Table(rows) => (rows.iter())
+                .map(|row| {
+                    row.iter().zip(SHARES).map(|(w, s)| lines(w, s)).fold(1.0, f64::max) + 0.25
+                })
+                .sum(),
+            Block::Remark(words) => lines(words, 1.0),
+            _ => 0.0,
+        });
+        heights.sum::<f64>() * 1.25 * points
+    };
+    (50..=100)
+        .rev()
+        .map(|tenths| f64::from(tenths) / 10.0)
+        .find(|&p| height(p) <= HEIGHT)
+        .unwrap_or(5.0)
+}
+
+fn section(section: &Section) -> String {
+    let number = section.number.map(|n| format!("<span class=\"number\">{n}</span> "));
+    format!(
+        "<section>\n<h2>{}<span>{}</span> <small>{}</small></h2>\n{}</section>\n",
+        number.unwrap_or_default(),
+        line(&section.title),
+        escaped(&section.aside),
+        section.blocks.iter().map(block).collect::<String>(),
+    )
+}
+
+fn block(block: &Block) -> String {
+    let paragraph = |class: &str, words| format!("<p class=\"{class}\">{}</p>\n", line(words));
+    match block {
+        Block::Paragraph(words) => format!("<p>{}</p>\n", line(words)),
+        Block::Item(words) => format!("<ul><li>{}</li></ul>\n", line(words)),
+        Block::Remark(words) => paragraph("remark", words),
+        Block::Notice(words) => paragraph("notice", words),
+        Block::Formula(words) => paragraph("formula", words),
+        Block::Cue(cue, words) => {
+            format!(
+                "<dl class=\"{}\"><dt>{cue}</dt><dd>{}</dd></dl>\n",
+                cue.to_lowercase(),
+                line(words)
+            )
+        }
+        Block::Table(rows) => {
+            let row = |(index, cells): (usize, &Vec<Vec<Ink>>)| {
+                let tag = if index == 0 { "th" } else { "td" };
+                let cells = cells.iter().map(|words| format!("<{tag}>{}</{tag}>", line(words)));
+                format!("<tr>{}</tr>\n", cells.collect::<String>())
+            };
+            format!(
+                "<table class=\"words\">\n{}</table>\n",
+                rows.iter().enumerate().map(row).collect::<String>()
+            )
+        }
+        Block::Figures(all) => format!("<div class=\"figures\">\n{}</div>\n", figures::all(all)),
+        Block::Blanks(all, lines) => format!(
+            "<div class=\"figures\">\n{}<div class=\"room\" style=\"--lines:{lines}\"></div>\n</div>\n",
+            figures::all(all)
+        ),
+        Block::Workings(all) => {
+            format!(
+                "<div class=\"workings\">\n{}</div>\n",
+                all.iter().map(working).collect::<String>()
+            )
+        }
+    }
+}
+
+fn working(working: &Working) -> String {
+    let class = match working {
+        _ if working.is_chosen => "chosen",
+        _ if working.has_arithmetic() => "other",
+        _ => "copy",
+    };
+    let operands: Vec<String> = working.operands.iter().map(ToString::to_string).collect();
+    let lines = working
+        .lines
+        .iter()
+        .map(|(sign, figures)| format!(" <span>{sign} {}</span>", line(figures)));
+    format!(
+        "<div class=\"working {class}\" data-of=\"{}\" data-uses=\"{}\">{}<div><span class=\"rule\">= {}</span>{}</div></div>\n",
+        escaped(&working.cell.to_string()),
+        escaped(&operands.join(" ")),
+        ink(&working.title),
+        line(&working.rule),
+        lines.collect::<String>(),
+    )
+}
+
+fn line(words: &[Ink]) -> String {
+    words.iter().map(ink).collect()
+}
+
+fn ink(ink: &Ink) -> String {
+    let text = escaped(&ink.text);
+    let style = ink.colour.map(|colour| format!(" style=\"color:#{colour}\"")).unwrap_or_default();
+    match ink.tone {
+        Tone::Plain if style.is_empty() => text,
+        Tone::Plain => format!("<span{style}>{text}</span>"),
+        Tone::Strong => format!("<strong{style}>{text}</strong>"),
+        Tone::Code => format!("<code{style}>{text}</code>"),
+    }
+}

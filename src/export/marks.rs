@@ -1,0 +1,185 @@
+//! Marking a class from a spreadsheet with a row for each student.
+
+mod columns;
+pub mod report;
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+
+use super::accepted::Accepted;
+use super::parallel;
+use super::variants::{Assignment, Variant};
+use crate::input::records::{self, Record};
+use crate::input::{self, quoted};
+use crate::quiz::{Mark, Verdict};
+use crate::sheet::Cell;
+use columns::Columns;
+
+/// The most students that are marked at once.
+const MAX_STUDENTS: usize = 10_000;
+
+/// The seed of each variant, from an answer table.
+pub type Seeds = HashMap<Variant, u64>;
+
+pub struct Class {
+    /// The cells that are marked, each after those that it needs: `B[0,1]`.
+    pub cells: Vec<String>,
+    pub students: Vec<Student>,
+    /// What could not be read or was passed over, in the file's order.
+    pub problems: Vec<String>,
+}
+
+pub struct Student {
+    pub name: String,
+    /// As typed.
+    pub variant: String,
+    /// One for each of the class's cells, or why the row could not be marked.
+    pub outcomes: Result<Vec<Outcome>, String>,
+}
+
+pub enum Outcome {
+    Blank,
+    Unreadable(String),
+    Marked(Mark),
+}
+
+impl Outcome {
+    pub fn earns_a_mark(&self) -> bool {
+        matches!(self, Self::Marked(mark) if mark.verdict != Verdict::Wrong)
+    }
+}
+
+/// Reads the first two columns of a table that `export --variants` wrote.
+pub fn read_seeds(path: &Path) -> Result<Seeds> {
+    let records = records::read(path)?;
+    let column = |record: &Record, heading: &str| {
+        record.fields.iter().position(|field| field.eq_ignore_ascii_case(heading))
+    };
+    let header = |(at, record)| Some((at, column(record, "variant")?, column(record, "seed")?));
+    let Some((at, variant, seed)) = records.iter().enumerate().find_map(header) else {
+        bail!(
+            "{}: no columns are headed variant and seed; give the table that export wrote",
+            path.display()
+        );
+    };
+    let pair = |record: &Record| {
+        let read = |column: usize| Variant::parse(record.fields.get(column)?);
+        match (read(variant), read(seed)) {
+            (Some(variant), Some(Variant::Seed(seed))) => Ok((variant, seed)),
+            _ => bail!(
+                "{}: row {} needs a variant and a whole seed; export the table again",
+                path.display(),
+                record.line
+            ),
+        }
+    };
+    records[at + 1..].iter().map(pair).collect()
+}
+
+pub fn mark(assignment: &Assignment, path: &Path, seeds: Option<&Seeds>) -> Result<Class> {
+    let records = records::read(path)?;
+    let usual = assignment.worksheet(assignment.setup.seed)?;
+    let (columns, rows) =
+        Columns::find(&usual, &records).with_context(|| path.display().to_string())?;
+    if rows.len() > MAX_STUDENTS {
+        bail!(
+            "{}: there are more than {MAX_STUDENTS} students, which is the limit; split the file",
+            path.display()
+        );
+    }
+    let has_variants = rows.iter().any(|row| !columns.variant(row).is_empty());
+    if seeds.is_some() && !has_variants {
+        bail!(
+            "{}: --answers needs each student's variant; head that column variant",
+            path.display()
+        );
+    }
+    let seed = |row: &Record| match columns.check_length(row) {
+        Ok(()) if has_variants => seed_of(columns.variant(row), seeds).map(Some),
+        checked => checked.map(|()| assignment.setup.seed),
+    };
+    // Students with the same numbers share the work of replaying slips on them.
+    let mut groups: BTreeMap<Result<Option<u64>, String>, Vec<&Record>> = BTreeMap::new();
+    rows.iter().for_each(|row| groups.entry(seed(row)).or_default().push(row));
+    let marked = parallel::map(&Vec::from_iter(groups), |(seed, rows)| {
+        let worksheet =
+            seed.clone().and_then(|seed| assignment.worksheet(seed).map_err(|e| e.to_string()));
+        let accepted = worksheet.as_ref().map(Accepted::new);
+        let student = |row: &&Record| {
+            let outcomes = accepted.as_ref().map(|accepted| outcomes(accepted, &columns, row));
+            let (name, variant) = (columns.name(row), columns.variant(row).to_owned());
+            (row.line, Student { name, variant, outcomes: outcomes.map_err(|&why| why.clone()) })
+        };
+        rows.iter().map(student).collect::<Vec<_>>()
+    });
+    let students: BTreeMap<usize, Student> = marked.into_iter().flatten().collect();
+
+    let cells: Vec<String> =
+        columns.cells.iter().map(|(_, cell)| usual.sheet().title(cell)).collect();
+    let problems = columns.remarks.iter().cloned().chain(problems(&cells, &students)).collect();
+    Ok(Class { cells, students: students.into_values().collect(), problems })
+}
+
+fn seed_of(typed: &str, seeds: Option<&Seeds>) -> Result<u64, String> {
+    match (Variant::parse(typed), seeds) {
+        (None, _) if typed.is_empty() => Err("the variant is missing; fill it in".to_owned()),
+        (None, _) => Err(format!("{} is not a variant; write it as on the paper", quoted(typed))),
+        (Some(Variant::Seed(seed)), None) => Ok(seed),
+        (Some(exam), None) => {
+            Err(format!("{exam} is an exam's variant; give its answer table with --answers"))
+        }
+        (Some(variant @ (Variant::Seed(number) | Variant::Exam(number))), Some(seeds)) => {
+            let seed = seeds.get(&variant).or(seeds.get(&Variant::Exam(number)));
+            seed.copied().ok_or(format!(
+                "the answer table has no variant {variant}; check it against the paper"
+            ))
+        }
+    }
+}
+
+fn outcomes(accepted: &Accepted, columns: &Columns, row: &Record) -> Vec<Outcome> {
+    let mut answers: Vec<(Cell, f64)> = Vec::new();
+    let outcome = |(column, cell): &(usize, Cell)| {
+        // A spreadsheet user types an apostrophe to keep a minus sign from starting a formula.
+        let typed = row.fields.get(*column).map_or("", |field| field.trim_start_matches('\''));
+        let answer = match typed.to_lowercase().as_str() {
+            "" | "-" | "–" | "—" | "?" | "n/a" => return Outcome::Blank,
+            "masked" => Ok(f64::NEG_INFINITY),
+            _ => input::answer::evaluate(typed),
+        };
+        answer.map_or_else(
+            |error| Outcome::Unreadable(error.to_string()),
+            |answer| {
+                let earlier = answers.partition_point(|(other, _)| other.name != cell.name);
+                let mark = accepted.mark(cell, answer, &answers[..earlier]);
+                answers.push((cell.clone(), answer));
+                Outcome::Marked(mark)
+            },
+        )
+    };
+    columns.cells.iter().map(outcome).collect()
+}
+
+/// `students` are by their rows.
+fn problems(cells: &[String], students: &BTreeMap<usize, Student>) -> Vec<String> {
+    let (mut problems, mut first_rows) = (Vec::new(), HashMap::new());
+    for (&row, student) in students {
+        let place = format!("row {row} ({})", quoted(&student.name));
+        let first = *first_rows.entry(student.name.to_lowercase()).or_insert(row);
+        if first != row {
+            problems.push(format!("{place}: row {first} has the same name; both are listed"));
+        }
+        match &student.outcomes {
+            Err(why) => problems.push(format!("{place} is not marked: {why}")),
+            Ok(outcomes) => {
+                problems.extend(cells.iter().zip(outcomes).filter_map(|pair| match pair {
+                    (cell, Outcome::Unreadable(why)) => Some(format!("{place}, {cell}: {why}")),
+                    _ => None,
+                }))
+            }
+        }
+    }
+    problems
+}

@@ -1,0 +1,141 @@
+//! Moodle XML. A problem is one cloze question, so that a student who draws a variant at random
+//! keeps its numbers from the first part to the last.
+
+use super::accepted::Accepted;
+use super::document::{self, Block, Figure, Grid, Label, Slot};
+use super::ink::{Ink, escaped};
+use super::variants::Problem;
+use crate::figure;
+use crate::lesson::Tone;
+use crate::sheet::Cell;
+
+/// A file of `questions`, which [`question`] made, in a category of their own.
+pub fn file(category: &str, questions: &str) -> String {
+    // A slash would start a category within this one.
+    let category = escaped(&category.replace('/', "//"));
+    format!(
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<quiz>\n<question type=\"category\">\n\
+         <category><text>$course$/top/byhand/{category}</text></category>\n</question>\n{questions}</quiz>\n"
+    )
+}
+
+pub fn question(problem: &Problem) -> String {
+    let page = document::problem(problem);
+    let writer = Writer { accepted: Accepted::new(&problem.worksheet) };
+    let mut html = format!("<p><strong>{}</strong></p>", text(&page.subtitle));
+    html.extend(page.introduction.iter().map(|words| format!("<p>{}</p>", line(words))));
+    let sheet = problem.worksheet.sheet();
+    if problem.worksheet.cells().any(|cell| sheet.number(&cell) == Some(f64::NEG_INFINITY)) {
+        html += "<p>For a masked cell, type -inf.</p>";
+    }
+    for section in &page.sections {
+        let number = section.number.map(|number| format!("{number}. ")).unwrap_or_default();
+        html += &format!("<h4>{number}{}</h4>", line(&section.title));
+        for block in &section.blocks {
+            match block {
+                Block::Remark(words) | Block::Formula(words) => {
+                    html += &format!("<p>{}</p>", line(words))
+                }
+                Block::Figures(figures) | Block::Blanks(figures, _) => {
+                    html.extend(figures.iter().filter_map(|figure| writer.figure(figure)));
+                }
+                _ => {}
+            }
+        }
+    }
+    // The text is HTML, and the file is XML, so it is escaped once for each.
+    let html = html.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+    format!(
+        "<question type=\"cloze\">\n<name><text>{}</text></name>\n\
+         <questiontext format=\"html\"><text>{html}</text></questiontext>\n\
+         <generalfeedback format=\"html\"><text></text></generalfeedback>\n\
+         <penalty>0</penalty>\n<hidden>0</hidden>\n</question>\n",
+        escaped(&problem.subtitle(&page.title)),
+    )
+}
+
+struct Writer {
+    accepted: Accepted,
+}
+
+impl Writer {
+    /// Blanks that earn no marks stay on the student's own paper.
+    fn figure(&self, figure: &Figure) -> Option<String> {
+        match figure {
+            Figure::Grid(grid) => self.table(grid),
+            Figure::Setting(name, slot) => {
+                Some(format!("<p>{} = {}</p>", line(std::slice::from_ref(name)), self.slot(slot)?))
+            }
+            _ => None,
+        }
+    }
+
+    fn table(&self, grid: &Grid) -> Option<String> {
+        let heading = |scope: &str, Label { word, index }: &Label| {
+            let index = index.map(|index| format!(" <small>{index}</small>")).unwrap_or_default();
+            format!("<th scope=\"{scope}\">{}{index}</th>", line(word.as_slice()))
+        };
+        let mut table = format!(
+            "<table cellpadding=\"6\" style=\"text-align:right;margin-bottom:1em\"><tr><th>{}</th>",
+            line(std::slice::from_ref(&grid.title))
+        );
+        table.extend(grid.columns.iter().map(|label| heading("col", label)));
+        for (label, slots) in &grid.rows {
+            table += &format!("</tr><tr>{}", heading("row", label));
+            for slot in slots {
+                table += &format!("<td>{}</td>", self.slot(slot)?);
+            }
+        }
+        Some(table + "</tr></table>")
+    }
+
+    fn slot(&self, slot: &Slot) -> Option<String> {
+        slot.figure.as_deref().map(text).or_else(|| Some(self.field(slot.cell.as_ref()?)))
+    }
+
+    /// The first answer that matches wins: the right ones, then the slips, then anything.
+    fn field(&self, cell: &Cell) -> String {
+        const MOST_SLIPS: usize = 12;
+        let values = self.accepted.values(cell);
+        if values.contains(&f64::NEG_INFINITY) {
+            return "{1:SHORTANSWER:=-inf~=−inf~=-∞~=−∞~=-infinity~=masked}".to_owned();
+        }
+        let tolerance = self.accepted.tolerance_figure();
+        let mut answers: Vec<String> =
+            values.iter().map(|value| format!("={value}:{tolerance}")).collect();
+        let mut slips = self.accepted.slips(cell);
+        slips.retain(|(_, value)| value.is_finite());
+        let mut listed: Vec<f64> = Vec::new();
+        for (slip, value) in slips {
+            // A slip that gives an earlier one's number would never be reached.
+            let is_new =
+                listed.iter().all(|known| (known - value).abs() > self.accepted.tolerance() / 2.0);
+            if is_new && listed.len() < MOST_SLIPS {
+                listed.push(value);
+                // Moodle decodes a field's feedback once before it shows it as HTML.
+                let advice = text(&format!("Perhaps: {} {}", slip.mistake, slip.remedy))
+                    .replace('&', "&amp;");
+                answers.push(format!("%0%{}:{tolerance}#{advice}", figure::round(value, 12)));
+            }
+        }
+        format!("{{1:NUMERICAL:{}~%0%*#No known slip gives this number.}}", answers.join("~"))
+    }
+}
+
+fn line(words: &[Ink]) -> String {
+    let ink = |ink: &Ink| match ink.tone {
+        Tone::Plain => text(&ink.text),
+        Tone::Strong => format!("<strong>{}</strong>", text(&ink.text)),
+        Tone::Code => format!("<code>{}</code>", text(&ink.text)),
+    };
+    words.iter().map(ink).collect::<String>().replace("</code><code>", "")
+}
+
+/// Words as HTML in which Moodle finds no field, and no end of one.
+fn text(words: &str) -> String {
+    let safe = |character: char| match character {
+        '{' | '}' | '~' | '#' | '\\' => format!("&#{};", u32::from(character)),
+        _ => character.to_string(),
+    };
+    escaped(words).chars().map(safe).collect()
+}

@@ -1,0 +1,120 @@
+//! One step as a picture, just as the terminal would draw it.
+//!
+//! Blocks, rules and Braille dots become shapes, so that they join up in any font.
+
+use ratatui::buffer::{Buffer, Cell};
+use ratatui::layout::Rect;
+use ratatui::style::{Color, Modifier};
+use unicode_width::UnicodeWidthStr;
+
+use super::ink::{Rgb, escaped};
+use crate::lesson::Exercise;
+use crate::view::{self, Colours, DESIGN_SIZE, Palette, Scene, Size, StepView, Theme};
+
+/// A character's box, in pixels. Type of 20 pixels is 12 wide.
+const ACROSS: usize = 12;
+const DOWN: usize = 24;
+
+/// The finished step at `place`: as it is projected, or `with_words` as a student reads it.
+pub fn step(exercise: &Exercise, place: usize, with_words: bool, palette: Palette) -> String {
+    let is_dark = palette == Palette::Dark;
+    let theme = Theme { palette, colours: Colours::Indexed, is_ascii: false };
+    let step = &exercise.lesson.steps[exercise.step_indices[place]];
+    let focus = step.chosen_cells(&exercise.sheet).into_iter().next();
+    let (scene, view) = (Scene::new(exercise, &theme).focused(focus), StepView::new(place, true));
+    let draw = if with_words { view::step } else { view::slide };
+    // A picture cannot scroll, so it grows until all is in sight.
+    let rooms =
+        [DESIGN_SIZE, Size::new(100, 29), Size::new(126, 48), Size::new(126, 160)].map(Size::page);
+    let room =
+        rooms.into_iter().find(|&room| draw(&scene, &view, room).fits(room)).unwrap_or(rooms[3]);
+    let mut buffer = Buffer::empty(Rect::new(0, 0, room.width as u16, room.height as u16));
+    draw(&scene, &view, room).draw(&mut buffer);
+
+    let (paper, ink) =
+        if is_dark { (Rgb([0; 3]), Rgb([255; 3])) } else { (Rgb([255; 3]), Rgb::BLACK) };
+    let is_used = |row: &&[Cell]| row.iter().any(|cell| cell.symbol() != " ");
+    let rows: Vec<&[Cell]> =
+        buffer.content.chunks(room.width).skip_while(|row| !is_used(row)).collect();
+    let rows = &rows[..rows.iter().rposition(is_used).map_or(0, |last| last + 1)];
+    let (width, height) = ((room.width + 4) * ACROSS, (rows.len() + 2) * DOWN);
+    let lines = rows.iter().enumerate().map(|(y, row)| line(row, (y + 1) * DOWN, [paper, ink]));
+    format!(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\" \
+         font-family=\"DejaVu Sans Mono, Menlo, Consolas, monospace\" font-size=\"20\">\n\
+         <title>{}</title>\n<rect width=\"{width}\" height=\"{height}\" fill=\"#{paper}\"/>\n{}</svg>\n",
+        escaped(&exercise.wording(&step.title).text()),
+        lines.collect::<String>(),
+    )
+}
+
+/// One row of the screen, whose top is at `y`.
+fn line(row: &[Cell], y: usize, [paper, ink]: [Rgb; 2]) -> String {
+    let (mut backgrounds, mut marks) = (String::new(), String::new());
+    let is_letter = |cell: &Cell| cell.symbol() != " " && shape(cell.symbol(), 0, 0).is_none();
+    let mut column = 0;
+    while let Some(first) = row.get(column) {
+        let (x, start) = ((column + 2) * ACROSS, column);
+        // A word of one look is one piece of text, stretched to its columns.
+        let mut word = String::new();
+        while let Some(cell) = row.get(column).filter(|cell| {
+            column == start || is_letter(first) && is_letter(cell) && cell.style() == first.style()
+        }) {
+            word += cell.symbol();
+            column += cell.symbol().width().max(1);
+        }
+        let width = (column - start) * ACROSS;
+        let rgb = |colour: Color, usual| Rgb::of_terminal(colour).unwrap_or(usual);
+        let (mut front, mut back) = (rgb(first.fg, ink), rgb(first.bg, paper));
+        if first.modifier.contains(Modifier::REVERSED) {
+            (front, back) = (back, front);
+        }
+        if back != paper {
+            backgrounds += &format!(
+                "<path fill=\"#{back}\" shape-rendering=\"crispEdges\" d=\"M{x} {y}h{width}v{DOWN}h-{width}z\"/>"
+            );
+        }
+        if first.modifier.contains(Modifier::UNDERLINED) {
+            marks += &format!("<path stroke=\"#{front}\" d=\"M{x} {}.5h{width}\"/>", y + DOWN - 2);
+        }
+        if let Some(outline) = shape(&word, x, y) {
+            marks += &format!(
+                "<path fill=\"#{front}\" shape-rendering=\"crispEdges\" d=\"{outline}\"/>"
+            );
+        } else if word != " " {
+            let weight =
+                if first.modifier.contains(Modifier::BOLD) { " font-weight=\"bold\"" } else { "" };
+            marks += &format!(
+                "<text x=\"{x}\" y=\"{}\" textLength=\"{width}\" fill=\"#{front}\"{weight}>{}</text>",
+                y + 19,
+                escaped(&word)
+            );
+        }
+    }
+    backgrounds + &marks + "\n"
+}
+
+/// The outline of a character that is made of rectangles, with its box at `x` and `y`.
+fn shape(symbol: &str, x: usize, y: usize) -> Option<String> {
+    const UP: [usize; 4] = [5, 0, 2, 13];
+    const RIGHT: [usize; 4] = [5, 11, 7, 2];
+    /// The column and row of each Braille dot, in the order of its bits.
+    const DOTS: [[usize; 2]; 8] = [[0, 0], [0, 1], [0, 2], [1, 0], [1, 1], [1, 2], [0, 3], [1, 3]];
+    let boxes: Vec<[usize; 4]> = match symbol.parse().ok()? {
+        '│' => vec![[5, 0, 2, DOWN]],
+        '─' => vec![[0, 11, ACROSS, 2]],
+        '└' => vec![UP, RIGHT],
+        '▐' => vec![[ACROSS / 2, 0, ACROSS / 2, DOWN]],
+        // The full block, and then its left seven eighths down to one.
+        block @ '█'..='▏' => vec![[0, 0, ACROSS * ('▐' as usize - block as usize) / 8, DOWN]],
+        braille @ '\u{2800}'..='\u{28ff}' => (DOTS.iter().enumerate())
+            .filter(|(bit, _)| braille as usize >> bit & 1 == 1)
+            .map(|(_, [column, row])| [1 + 6 * column, 1 + 6 * row, 4, 4])
+            .collect(),
+        _ => return None,
+    };
+    let outline = |[left, top, width, height]: [usize; 4]| {
+        format!("M{} {}h{width}v{height}h-{width}z", x + left, y + top)
+    };
+    Some(boxes.into_iter().map(outline).collect())
+}

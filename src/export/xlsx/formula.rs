@@ -1,0 +1,148 @@
+//! A cell's working as a spreadsheet formula.
+
+use std::collections::{HashMap, HashSet};
+
+use super::package::{Place, number};
+use crate::sheet::{Cell, Name, Operator, Work};
+
+/// Each value's tab, and the place of its first cell.
+pub type Layout = HashMap<Name, (&'static str, Place)>;
+
+/// How strongly a piece of a formula holds together.
+const SUM: u8 = 1;
+const PRODUCT: u8 = 2;
+const POWER: u8 = 3;
+const WHOLE: u8 = 4;
+
+pub struct Translator<'a> {
+    layout: &'a Layout,
+    /// The tab that the formulas are for.
+    tab: &'static str,
+    /// The values that they have referred to so far.
+    pub mentioned: HashSet<Name>,
+}
+
+impl<'a> Translator<'a> {
+    pub fn new(layout: &'a Layout, tab: &'static str) -> Self {
+        Self { layout, tab, mentioned: HashSet::new() }
+    }
+
+    pub fn formula(&mut self, work: &Work) -> String {
+        self.written(work, 0)
+    }
+
+    /// `work`, in brackets if it holds together less strongly than `needed`.
+    fn written(&mut self, work: &Work, needed: u8) -> String {
+        let (text, strength) = match work {
+            Work::Said(_, inner) => return self.written(inner, needed),
+            Work::Cell(cell, _) => (self.range(cell, cell), WHOLE),
+            Work::Number(value) => (number(*value), if *value < 0.0 { 0 } else { WHOLE }),
+            Work::Chosen { index, options } => {
+                let index = self.written(index, SUM) + "+1";
+                let text = match self.block(options) {
+                    Some(range) => format!("INDEX({range},{index})"),
+                    None => format!("CHOOSE({index},{})", self.listed(options, ",", 0)),
+                };
+                (text, WHOLE)
+            }
+            Work::Apply(operator, operands) => self.operation(*operator, operands),
+        };
+        if strength < needed { format!("({text})") } else { text }
+    }
+
+    fn listed(&mut self, works: &[Work], between: &str, needed: u8) -> String {
+        works.iter().map(|work| self.written(work, needed)).collect::<Vec<_>>().join(between)
+    }
+
+    fn operation(&mut self, operator: Operator, operands: &[Work]) -> (String, u8) {
+        let block = self.block(operands);
+        let function = match operator {
+            Operator::Add if block.is_none() => return (self.listed(operands, "+", SUM), SUM),
+            Operator::Subtract => return self.between(operands, "-", SUM),
+            Operator::Multiply => return self.between(operands, "*", PRODUCT),
+            Operator::Divide => return self.between(operands, "/", PRODUCT),
+            Operator::Power => return (self.listed(operands, "^", WHOLE), POWER),
+            // In a spreadsheet -a^2 is (-a)^2, so a negation is always bracketed.
+            Operator::Negate => return (format!("-{}", self.written(&operands[0], WHOLE)), 0),
+            Operator::Less => return self.comparison(operands, "<"),
+            Operator::AtMost => return self.comparison(operands, "<="),
+            Operator::Greater => return self.comparison(operands, ">"),
+            Operator::AtLeast => return self.comparison(operands, ">="),
+            Operator::Equal => return self.comparison(operands, "="),
+            Operator::Unequal => return self.comparison(operands, "<>"),
+            Operator::Add => "SUM",
+            Operator::Remainder => "MOD",
+            Operator::Sin => "SIN",
+            Operator::Cos => "COS",
+            Operator::Exp => "EXP",
+            Operator::Ln => "LN",
+            Operator::Sqrt => "SQRT",
+            Operator::Abs => "ABS",
+            Operator::Round => "ROUND",
+            Operator::Min => "MIN",
+            Operator::Max => "MAX",
+        };
+        let range = block.filter(|_| matches!(function, "SUM" | "MIN" | "MAX"));
+        (format!("{function}({})", range.unwrap_or_else(|| self.listed(operands, ",", 0))), WHOLE)
+    }
+
+    fn between(&mut self, operands: &[Work], sign: &str, strength: u8) -> (String, u8) {
+        let left = self.written(&operands[0], strength);
+        (left + sign + &self.listed(&operands[1..], sign, strength + 1), strength)
+    }
+
+    fn comparison(&mut self, operands: &[Work], sign: &str) -> (String, u8) {
+        (format!("IF({},1,0)", self.listed(operands, sign, SUM)), WHOLE)
+    }
+
+    /// `B7:E7`, if `works` are just the cells of one rectangle, in reading order.
+    fn block(&mut self, works: &[Work]) -> Option<String> {
+        let cell = |work: &'_ Work| match work {
+            Work::Cell(cell, _) => Some(cell.clone()),
+            _ => None,
+        };
+        let cells: Vec<Cell> = works.iter().map(cell).collect::<Option<_>>()?;
+        let [first, _, .., last] = &cells[..] else { return None };
+        let rectangle = (first.row..=last.row).flat_map(|row| {
+            (first.column..=last.column)
+                .map(move |column| Cell::new(first.name.clone(), row, column))
+        });
+        rectangle.eq(cells.iter().cloned()).then(|| self.range(first, last))
+    }
+
+    fn range(&mut self, first: &Cell, last: &Cell) -> String {
+        self.mentioned.insert(first.name.clone());
+        let (tab, corner) = self.layout[&first.name];
+        let [from, to] = [first, last].map(|cell| corner.moved(cell.row, cell.column));
+        let tab = if tab == self.tab { String::new() } else { format!("{tab}!") };
+        if from == to { format!("{tab}{from}") } else { format!("{tab}{from}:{to}") }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sheet::{Definition, Matrix, Sheet, Source, Value};
+
+    /// The formula of the first cell of `formula`, where `x` is the row B2:D2.
+    fn translated(formula: &str) -> String {
+        let x = Source::Given(Value::Matrix(Matrix::new(ndarray::array![[1.0, 2.0, 3.0]])));
+        let y = Source::Formula(formula.parse().unwrap());
+        let sheet = Sheet::new([Definition::new("x", x), Definition::new("y", y)]).unwrap();
+        let layout = Layout::from([("x".into(), ("Lesson", Place::new(1, 1)))]);
+        Translator::new(&layout, "Lesson").formula(&sheet.work(&Cell::new("y", 0, 0)).unwrap())
+    }
+
+    #[test]
+    fn brackets_keep_the_meaning() {
+        assert_eq!(translated("-x ^ 2"), "-(B2^2)");
+        assert_eq!(translated("x - (x - 1) / (2 * x)"), "B2-(B2-1)/(2*B2)");
+        assert_eq!(translated("2 ^ x ^ 2 * (x > 0)"), "2^(B2^2)*IF(B2>0,1,0)");
+    }
+
+    #[test]
+    fn neighbouring_cells_become_a_range() {
+        assert_eq!(translated("rowsum(x)"), "SUM(B2:D2)");
+        assert_eq!(translated("pick(x, x)"), "INDEX(B2:D2,B2+1)");
+    }
+}
