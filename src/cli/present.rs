@@ -2,6 +2,8 @@
 
 use std::process::ExitCode;
 
+use anyhow::Context;
+
 use super::options::{LessonOptions, ScreenOptions};
 use crate::lesson::course;
 use crate::tui::Present;
@@ -22,7 +24,11 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, screen: &ScreenOptions) -> anyhow::Result<ExitCode> {
     let first = arguments.lessons.first().map_or_else(|| course::main_id(), String::as_str);
     let exercise = arguments.options.open(first)?;
-    let others = arguments.lessons.iter().skip(1).map(|lesson| arguments.options.open(lesson));
+    let others = arguments
+        .lessons
+        .iter()
+        .skip(1)
+        .map(|lesson| arguments.options.open(lesson).with_context(|| format!("in {lesson}")));
     let present = Present::new(exercise, others.collect::<Result<Vec<_>, _>>()?);
     let mut session = screen.session();
     session.watch = arguments.options.watch(first);

@@ -16,6 +16,9 @@ use crate::view::{self, Size, Sketch, Target, Theme, text};
 /// The last entry of the menu, which is not a lesson.
 const TOUR: &str = "tour";
 
+/// From this width on, each line has room for its lesson's summary.
+const SUMMARIES_FROM: usize = 150;
+
 pub struct Menu {
     listings: Vec<Listing>,
     chosen: usize,
@@ -91,11 +94,16 @@ impl Menu {
         let (pointer, star) =
             (if is_chosen { "▸" } else { " " }, if listing.is_main { "★" } else { " " });
         let status = self.progress.lessons.get(listing.id).map(|progress| progress.status());
-        let right = status
-            .map_or(theme.faint(format!("{} min", listing.minutes)), |status| theme.good(status));
+        let terms = Listing { is_main: false, ..listing.clone() }.terms();
+        let right = status.map_or(theme.faint(terms), |status| theme.good(status));
         let left = [
             theme.span(format!("{pointer}{:>2} {star} {:16}", place + 1, listing.id), style.bold()),
             theme.span(format!("{} ", listing.title), style),
+            theme.faint(if width >= SUMMARIES_FROM {
+                format!(" {}", listing.summary)
+            } else {
+                String::new()
+            }),
         ];
         let left = text::shortened(theme, left, width.saturating_sub(right.width() + 2));
         let mut sketch = view::heading(theme, left, vec![right], width);
@@ -141,7 +149,8 @@ impl Screen for Menu {
     }
 
     fn view(&self, theme: &Theme, room: Size) -> Sketch {
-        let (entries, width) = (self.entries(), room.width.min(110));
+        let (entries, width) =
+            (self.entries(), room.width.min(if room.width < SUMMARIES_FROM { 100 } else { 170 }));
         let title = vec![
             theme.strong("byhand"),
             theme.plain("  Transformer-XL attention, worked out cell by cell"),

@@ -66,7 +66,7 @@ pub fn learn(lines: &mut Lines, exercise: Exercise, store: &mut Store) -> io::Re
                 lines.say(store.warning())?;
             }
         }
-        let Some(typed) = lines.ask("")? else { return Ok(()) };
+        let Some(typed) = lines.ask("")? else { break };
         let was_complete = tutor.is_complete();
         match (typed.as_str(), typed.parse::<usize>(), typed.split_once('=')) {
             ("" | "n", ..) => {
@@ -104,6 +104,12 @@ pub fn learn(lines: &mut Lines, exercise: Exercise, store: &mut Store) -> io::Re
             _ => look_up(lines, &tutor.exercise, &typed)?,
         }
     }
+    for effect in tutor.rescue() {
+        if let Effect::SaveNumbers { lesson, text, .. } = effect {
+            lines.say(super::session::rescue(store, &lesson, &text).lines())?;
+        }
+    }
+    Ok(())
 }
 
 fn open_step(lines: &mut Lines, tutor: &Tutor) -> io::Result<()> {

@@ -155,7 +155,7 @@ impl Session {
                     then = then.max(Then::Draw);
                 }
                 Effect::SaveNumbers { lesson, path: None, text } => {
-                    farewell.push(self.rescue(&lesson, &text))
+                    farewell.push(rescue(&self.store, &lesson, &text))
                 }
                 Effect::Suspend => is_suspending = true,
                 Effect::Quit => then = Then::Quit,
@@ -176,24 +176,6 @@ impl Session {
         }
         Ok(then)
     }
-
-    /// Keeps edits that were never saved, and says where. As a last resort it prints them.
-    fn rescue(&self, lesson: &str, text: &str) -> String {
-        let stem = Path::new(lesson).file_stem().unwrap_or_default().to_string_lossy();
-        let written = self.store.folder().map(|home| home.join("edits")).and_then(|folder| {
-            fs::create_dir_all(&folder).ok()?;
-            let path = (1..)
-                .map(|number| folder.join(format!("{stem}-{number}.toml")))
-                .find(|path| !path.exists())?;
-            write_new(&path, text).ok().map(|()| path)
-        });
-        match written {
-            Some(path) => saved(lesson, &path),
-            None => {
-                format!("Your edits could not be saved. Put this in a file for --inputs:\n\n{text}")
-            }
-        }
-    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -201,6 +183,24 @@ enum Then {
     Wait,
     Draw,
     Quit,
+}
+
+/// Keeps edits that were never saved, and says where. As a last resort it prints them.
+pub fn rescue(store: &Store, lesson: &str, text: &str) -> String {
+    let stem = Path::new(lesson).file_stem().unwrap_or_default().to_string_lossy();
+    let written = store.folder().map(|home| home.join("edits")).and_then(|folder| {
+        fs::create_dir_all(&folder).ok()?;
+        let path = (1..)
+            .map(|number| folder.join(format!("{stem}-{number}.toml")))
+            .find(|path| !path.exists())?;
+        write_new(&path, text).ok().map(|()| path)
+    });
+    match written {
+        Some(path) => saved(lesson, &path),
+        None => {
+            format!("Your edits could not be saved. Put this in a file for --inputs:\n\n{text}")
+        }
+    }
 }
 
 fn saved(lesson: &str, path: &Path) -> String {
