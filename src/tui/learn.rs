@@ -65,21 +65,22 @@ impl Learn {
             },
             _ => action,
         };
-        let has_moved = match tutor.update(action) {
+        let action = match tutor.update(action) {
             Ok(effects) => return effects,
-            Err(Action::Next) => tutor.next(),
-            Err(Action::Forward) => tutor.finish(),
-            Err(Action::Previous) => tutor.take_back() || tutor.step_back() || true,
-            Err(Action::Backward) => tutor.step_back() || true,
-            Err(Action::Escape) => return vec![Effect::Close],
-            Err(Action::ByHand) => return ByHand::cycle(&mut self.by_hand, tutor),
-            Err(_) => true,
+            Err(action) => action,
         };
-        if has_moved {
-            Vec::new()
-        } else {
-            say("That was the last step. Press m for the menu and its quizzes, or q to quit.")
+        let the_end =
+            || say("That was the last step. Press m for the menu and its quizzes, or q to quit.");
+        match action {
+            Action::Next if !tutor.next() => return the_end(),
+            Action::Forward if !tutor.finish() => return the_end(),
+            Action::Previous => _ = tutor.take_back() || tutor.step_back(),
+            Action::Backward => _ = tutor.step_back(),
+            Action::Escape => return vec![Effect::Close],
+            Action::ByHand => return ByHand::cycle(&mut self.by_hand, tutor),
+            _ => {}
         }
+        Vec::new()
     }
 }
 
