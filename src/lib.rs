@@ -4,6 +4,8 @@
 //! call, and [`run`], which is the whole `byhand` program.
 
 pub mod compute;
+#[cfg(any(fuzzing, test))]
+pub mod fuzzing;
 
 mod cli;
 mod export;

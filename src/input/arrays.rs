@@ -16,7 +16,7 @@ pub fn read(path: &Path) -> Result<Vec<(String, Given)>> {
     text::load(path, parse)
 }
 
-pub(super) fn parse(bytes: &[u8]) -> Result<Vec<(String, Given)>> {
+pub fn parse(bytes: &[u8]) -> Result<Vec<(String, Given)>> {
     match bytes {
         _ if bytes.starts_with(npy::MAGIC) => Err(Error::new(
             "a .npy file holds one array and no name; save with numpy.savez(path, X=X, Q=Q)",

@@ -17,7 +17,7 @@ pub fn read(path: &Path) -> Result<Vec<Record>> {
     text::load(path, |bytes| parse(&text::decode(bytes)?))
 }
 
-pub(super) fn parse(text: &str) -> Result<Vec<Record>> {
+pub fn parse(text: &str) -> Result<Vec<Record>> {
     limits::check_line_count(text)?;
     limits::check_line_lengths(text)?;
     let text = &text::undecorated(text).replace('\u{a0}', " ");

@@ -58,7 +58,7 @@ pub fn read(path: &Path) -> Result<Table> {
     text::load(path, from_bytes)
 }
 
-pub(super) fn from_bytes(bytes: &[u8]) -> Result<Table> {
+pub fn from_bytes(bytes: &[u8]) -> Result<Table> {
     if !bytes.starts_with(npy::MAGIC) {
         return from_text(&text::decode(bytes)?, Source::Saved);
     }

@@ -1,0 +1,124 @@
+//! What the targets in `tests/fuzz` do with their bytes. Only fuzzing and test builds have it.
+//!
+//! Each function gives whether the bytes were accepted, and panics if a promise is broken.
+
+use std::io::{self, Cursor};
+use std::sync::{Arc, LazyLock};
+
+use crate::export::{json, markdown, text};
+use crate::input::{self, Given, Table, limits};
+use crate::lesson::{Exercise, Lesson, Setup, SourceFile, course};
+use crate::lint::lint;
+use crate::model::Checkpoint;
+use crate::sheet::{Cell, Entry, Formula, Name, Sheet};
+use crate::view::Theme;
+
+/// A formula over the names of the main lesson.
+pub fn formula(bytes: &[u8]) -> bool {
+    static SHEET: LazyLock<Sheet> =
+        LazyLock::new(|| course::open(course::main_id()).expect("it is built in").sheet);
+    let Ok(formula) = String::from_utf8_lossy(bytes).parse::<Formula>() else { return false };
+    // Its written form has more spaces, so it may pass the limit on length, but not change meaning.
+    match formula.to_string().parse::<Formula>() {
+        Ok(again) => assert_eq!(again, formula),
+        Err(error) => assert!(error.message.contains("name a part"), "{formula}: {error}"),
+    }
+    let name = Name::from("fuzzed");
+    let Ok(sheet) = SHEET.with_formulas([(name.clone(), formula)]) else { return false };
+    let own = sheet.entries().filter(|entry| entry.name().starts_with(&*name));
+    own.for_each(|entry| check_workings(&sheet, entry));
+    sheet.value(&name).is_ok()
+}
+
+pub fn lesson(bytes: &[u8]) -> bool {
+    let Ok(text) = input::text::decode(bytes) else { return false };
+    let lesson = Lesson::parse("fuzzed", SourceFile { path: "fuzzed.toml".into(), text });
+    let Ok(lesson) = lesson.map_err(|problems| problems.to_string()) else { return false };
+    let Ok(exercise) = Exercise::new(Arc::new(lesson), &Setup::default()) else { return false };
+    exercise.sheet.entries().for_each(|entry| check_workings(&exercise.sheet, entry));
+    json::show(&exercise);
+    text::show(&mut io::sink(), &exercise, &Theme::default()).expect("a sink takes anything");
+    markdown::show(&mut io::sink(), &exercise).expect("a sink takes anything");
+    lint(&exercise);
+    true
+}
+
+/// No cell is NaN or +∞, and the two corner cells have workings over cells that exist.
+fn check_workings(sheet: &Sheet, entry: &Entry) {
+    let Some(matrix) = entry.matrix() else { return };
+    assert!(matrix.cells.iter().all(|&cell| cell < f64::INFINITY), "{}", entry.name());
+    for (row, column) in [(0, 0), (matrix.rows() - 1, matrix.columns() - 1)] {
+        let cell = Cell::new(entry.name().clone(), row, column);
+        let Some(work) = sheet.work(&cell) else { continue };
+        work.each_cell(&mut |operand| assert!(sheet.number(operand).is_some(), "{operand}"));
+        for line in sheet.arithmetic(&cell, 2).expect("the cell has a working").lines {
+            assert!(!line.text().contains("NaN"), "{cell} = {}", line.text());
+        }
+    }
+}
+
+pub fn answer(bytes: &[u8]) -> bool {
+    let value = input::answer::evaluate(&String::from_utf8_lossy(bytes));
+    value.inspect(|&value| assert!(value < f64::INFINITY)).is_ok()
+}
+
+/// A matrix, both as a saved file and as pasted text.
+pub fn table(bytes: &[u8]) -> bool {
+    let pasted = input::table::parse(&String::from_utf8_lossy(bytes));
+    let tables = [input::table::from_bytes(bytes), pasted];
+    for table in tables.iter().flatten() {
+        check_shape(table);
+        assert!(table.values.iter().all(|value| value.is_finite()));
+    }
+    tables.iter().any(Result::is_ok)
+}
+
+/// Named matrices: JSON, TOML, `.npz` or safetensors.
+pub fn arrays(bytes: &[u8]) -> bool {
+    let Ok(arrays) = input::arrays::parse(bytes) else { return false };
+    for (_, given) in &arrays {
+        if let Given::Table(table) = given {
+            check_shape(table);
+        }
+    }
+    true
+}
+
+fn check_shape(Table { values, words }: &Table) {
+    assert!(values.shape().iter().all(|side| (1..=limits::SIDE).contains(side)));
+    assert!(words.as_ref().is_none_or(|words| words.len() == values.nrows()));
+}
+
+/// A class's spreadsheet.
+pub fn records(bytes: &[u8]) -> bool {
+    let records = input::text::decode(bytes).and_then(|text| input::records::parse(&text));
+    records.inspect(|records| assert!(records.is_sorted_by(|a, b| a.line < b.line))).is_ok()
+}
+
+pub fn checkpoint(bytes: &[u8]) -> bool {
+    Checkpoint::new(Cursor::new(bytes)).and_then(Checkpoint::model).is_ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A target that refused everything would find nothing.
+    #[test]
+    fn each_target_accepts_a_seed_and_refuses_noise() {
+        type Target = fn(&[u8]) -> bool;
+        let file = |path| std::fs::read(format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+        let seeds: [(Target, Vec<u8>); 7] = [
+            (formula, b"softmax(q @ K.T)".into()),
+            (lesson, file("lessons/attention.toml")),
+            (answer, b"exp(1)/2".into()),
+            (table, file("tests/fixtures/inputs/pandas.csv")),
+            (arrays, file("tests/fixtures/inputs/savez.npz")),
+            (records, file("tests/fixtures/inputs/titled.csv")),
+            (checkpoint, file("tests/fixtures/tiny.safetensors")),
+        ];
+        for (index, (target, seed)) in seeds.into_iter().enumerate() {
+            assert!(target(&seed) && !target(b"\0\0\0["), "target {index}");
+        }
+    }
+}
