@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::node::{Evaluator, Node};
 use super::rule::{Labelling, Rule, Source, spelled_out};
+use super::value::check_text_length;
 use super::{Error, Formula, Labels, Matrix, Name, Value, Work};
 use crate::figure;
 
@@ -135,15 +136,10 @@ fn labels(
         Labelling::Words(words) => Some(words.as_slice().into()),
         Labelling::Like(formula) => matrix(formula)?.row_labels,
         Labelling::Numbers { before, formula, after } => {
+            let numbers = matrix(formula).filter(|m| m.cells.len() == count)?;
+            evaluator.spend(count * (before.len() + after.len()) / 8).ok()?;
             let label = |&number| format!("{before}{}{after}", figure::short(number, 2));
-            Some(
-                matrix(formula)
-                    .filter(|m| m.cells.len() == count)?
-                    .cells
-                    .iter()
-                    .map(label)
-                    .collect(),
-            )
+            Some(numbers.cells.iter().map(label).collect())
         }
     };
     labels.filter(|labels| labels.len() == count)
@@ -180,6 +176,7 @@ fn pinned(rule: &Rule, pin: &Pin, own: Result<Value, Error>) -> Result<Value, Er
             return Err(Error::new(format!("expected a word such as {word:?}, not numbers")));
         }
     };
+    value.text_lengths().try_for_each(check_text_length).map_err(Error::new)?;
     if let Value::Matrix(matrix) = &mut value {
         for (&place, &number) in &pin.cells {
             // A cell that a change of shape has taken away waits, in case the shape comes back.

@@ -47,9 +47,9 @@ pub(super) enum Kind {
     Cellwise(Operator),
     /// Facts about shapes and words, with no arithmetic to show.
     Fact(ValueFn),
-    /// Each cell comes from a few cells.
+    /// Each cell comes from one cell of each argument, at most.
     Local(ValueFn, WorkFn),
-    /// Each cell comes from a whole row, column or matrix.
+    /// Each cell comes from several cells of one argument, so nesting would multiply the working.
     Total(ValueFn, WorkFn),
     /// One kernel, whose working goes through named parts. The parts and the whole are formulas
     /// over the parameters and the earlier parts. With no kernel it is shorthand for the whole.

@@ -6,7 +6,8 @@ use super::functions::{Function, Outcome};
 use super::{Cell, Error, Formula, Matrix, Name, Value, Work};
 use crate::figure;
 
-/// The most cells that one sheet may compute, counting 128 multiplications as a cell.
+/// The most cells that one sheet may compute, counting 128 multiplications as a cell, and also
+/// eight bytes of a word or a label.
 pub const SHEET_CELLS: usize = 64_000_000;
 
 #[derive(Clone, Debug)]
@@ -42,6 +43,7 @@ impl Evaluator<'_> {
                 (value, Origin::Call(function, arguments))
             }
         };
+        self.spend(value.text_lengths().sum::<usize>() / 8).map_err(Error::new)?;
         Ok(Node { value, origin })
     }
 
@@ -76,7 +78,7 @@ impl Evaluator<'_> {
         }
     }
 
-    fn spend(&mut self, cells: usize) -> Outcome<()> {
+    pub fn spend(&mut self, cells: usize) -> Outcome<()> {
         self.spent += cells;
         if self.spent > SHEET_CELLS {
             let millions = SHEET_CELLS / 1_000_000;

@@ -21,7 +21,20 @@ pub enum Value {
     Word(String),
 }
 
+/// The longest word, sentence or label, in bytes.
+const TEXT_BYTES: usize = 100_000;
+
 impl Value {
+    /// The length in bytes of the word, or of each label.
+    pub(super) fn text_lengths(&self) -> impl Iterator<Item = usize> {
+        let texts: [&[String]; 2] = match self {
+            Self::Word(word) => [std::slice::from_ref(word), &[]],
+            Self::Matrix(matrix) => [&matrix.row_labels, &matrix.column_labels]
+                .map(|labels| labels.as_deref().unwrap_or_default()),
+        };
+        texts.into_iter().flatten().map(String::len)
+    }
+
     pub fn matrix(&self) -> Option<&Matrix> {
         match self {
             Self::Matrix(matrix) => Some(matrix),
@@ -100,6 +113,15 @@ impl Matrix {
     pub fn to_rows(&self) -> Vec<Vec<f64>> {
         self.cells.rows().into_iter().map(|row| row.to_vec()).collect()
     }
+}
+
+pub(super) fn check_text_length(bytes: usize) -> Result<(), String> {
+    if bytes > TEXT_BYTES {
+        return Err(format!(
+            "a text or a label passes the limit of {TEXT_BYTES} bytes; shorten it"
+        ));
+    }
+    Ok(())
 }
 
 fn label(labels: &Labels, index: usize) -> String {

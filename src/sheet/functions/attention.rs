@@ -26,7 +26,7 @@ pub(super) const TABLE: &[Function] = &[
         &["width", "layout"],
         Kind::Fact(|a| by_column(a, |_, wave| f64::from(wave == Wave::Cosine))),
     ),
-    function("rotate", &["x", "waves"], Kind::Local(rotate, rotate_work)),
+    function("rotate", &["x", "waves"], Kind::Total(rotate, rotate_work)),
     function(
         "shift",
         &["x"],
@@ -51,7 +51,7 @@ pub(super) const TABLE: &[Function] = &[
             whole: "exp / sum",
         },
     ),
-    function("safe_exp", &["x"], Kind::Local(safe_exp, safe_exp_work)),
+    function("safe_exp", &["x"], Kind::Total(safe_exp, safe_exp_work)),
     function(
         "norm",
         &["x", "gain", "bias"],

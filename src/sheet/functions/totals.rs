@@ -73,8 +73,14 @@ fn overall(x: &Node, operator: Operator) -> Outcome<Value> {
 }
 
 fn overall_work(x: &Node, _: usize, operator: Operator, words: &str) -> Work {
+    const MOST_TERMS: usize = 65_536;
+    let words = format!("{words} of the cells of {}", x.short_title());
+    if let Some(Matrix { cells, .. }) = x.value.matrix().filter(|x| x.cells.len() > MOST_TERMS) {
+        let total = operator.apply(&cells.iter().copied().collect::<Vec<_>>());
+        return Work::Number(total).said(words + ", too many to write out");
+    }
     let cells = ndarray::indices(x.size()).into_iter().map(|(row, column)| x.work(row, column));
-    Work::apply(operator, cells).said(format!("{words} of the cells of {}", x.short_title()))
+    Work::apply(operator, cells).said(words)
 }
 
 /// The first of the largest cells in a row.

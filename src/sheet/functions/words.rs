@@ -6,6 +6,7 @@ use super::{Function, Kind, Outcome, allowed, function};
 use crate::compute;
 use crate::random::Random;
 use crate::sheet::node::Node;
+use crate::sheet::value::check_text_length;
 use crate::sheet::{Matrix, Value, Work};
 
 /// The most words that a user's sentence may have.
@@ -115,10 +116,7 @@ fn ids(arguments: &[Node]) -> Outcome<Value> {
 }
 
 fn joined(words: &[impl AsRef<str>]) -> Outcome<Value> {
-    const LONGEST: usize = 100_000;
-    if words.iter().map(|word| word.as_ref().len() + 1).sum::<usize>() > LONGEST {
-        return Err(format!("the text would pass the limit of {LONGEST} bytes"));
-    }
+    check_text_length(words.iter().map(|word| word.as_ref().len() + 1).sum())?;
     Ok(Value::Word(words.iter().map(AsRef::as_ref).collect::<Vec<_>>().join(" ")))
 }
 
