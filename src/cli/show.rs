@@ -24,6 +24,9 @@ pub fn run(arguments: &Arguments, screen: &ScreenOptions) -> anyhow::Result<Exit
     super::print(|out| match arguments.format {
         Format::Text => text::show(out, &exercise, &screen.theme()),
         Format::Markdown => markdown::show(out, &exercise),
-        Format::Json => writeln!(out, "{}", json::show(&exercise)),
+        Format::Json => {
+            serde_json::to_writer(&mut *out, &json::show(&exercise))?;
+            writeln!(out)
+        }
     })
 }

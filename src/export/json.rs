@@ -1,10 +1,11 @@
 //! Lessons for programs: full precision, a matrix as a list of rows, a masked cell as `null`.
 
+use serde::{Serialize, Serializer};
 use serde_json::{Map, Value as Json, json};
 
 use crate::lesson::course::Listing;
 use crate::lesson::{Exercise, Role};
-use crate::sheet::{Cell, Name, Value};
+use crate::sheet::{Cell, Matrix, Name, Value};
 
 pub fn list(listings: &[Listing]) -> Json {
     let listing = |listing: &Listing| {
@@ -14,7 +15,22 @@ pub fn list(listings: &[Listing]) -> Json {
     listings.iter().map(listing).collect()
 }
 
-pub fn show(exercise: &Exercise) -> Json {
+#[derive(Serialize)]
+pub struct Shown<'a> {
+    lesson: &'a str,
+    #[serde(serialize_with = "by_name")]
+    matrices: Vec<(String, &'a Matrix)>,
+    words: Map<String, Json>,
+    labels: Map<String, Json>,
+    steps: Json,
+}
+
+/// One matrix at a time: as a tree of JSON values they would take nine times their memory.
+fn by_name<S: Serializer>(matrices: &[(String, &Matrix)], out: S) -> Result<S::Ok, S::Error> {
+    out.collect_map(matrices.iter().map(|(name, matrix)| (name, matrix.to_rows())))
+}
+
+pub fn show(exercise: &Exercise) -> Shown<'_> {
     let (lesson, sheet) = (&exercise.lesson, &exercise.sheet);
     let panels = exercise.steps().flat_map(|step| &step.panels);
     let shown: Vec<Name> =
@@ -23,7 +39,7 @@ pub fn show(exercise: &Exercise) -> Json {
         let owner = name.split('.').next().and_then(|owner| lesson.about(owner));
         exercise.is_whole() && owner.is_some_and(|about| about.role != Role::Extra)
     };
-    let (mut matrices, mut words, mut labels) = (Map::new(), Map::new(), Map::new());
+    let (mut matrices, mut words, mut labels) = (Vec::new(), Map::new(), Map::new());
     for entry in
         sheet.entries().filter(|entry| is_declared(entry.name()) || shown.contains(entry.name()))
     {
@@ -36,7 +52,7 @@ pub fn show(exercise: &Exercise) -> Json {
                 if rows.is_some() || columns.is_some() {
                     labels.insert(name.clone(), json!({"rows": rows, "columns": columns}));
                 }
-                matrices.insert(name, json!(matrix.to_rows()));
+                matrices.push((name, matrix));
             }
             Err(_) => {}
         }
@@ -47,8 +63,7 @@ pub fn show(exercise: &Exercise) -> Json {
         let fill: Vec<&str> = step.fill.iter().map(|name| &**name).collect();
         json!({"stage": step.stage, "title": title, "fill": fill, "text": text, "notice": notice, "notes": notes})
     });
-    let steps: Json = steps.collect();
-    json!({"lesson": lesson.id, "matrices": matrices, "words": words, "labels": labels, "steps": steps})
+    Shown { lesson: &lesson.id, matrices, words, labels, steps: steps.collect() }
 }
 
 pub fn explain(exercise: &Exercise, cell: &Cell) -> Json {
