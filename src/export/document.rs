@@ -13,7 +13,7 @@ pub use problem::{instructions, problem};
 pub use summary::summary;
 
 use super::ink::{self, Ink, Line, Rgb};
-use crate::lesson::{Exercise, Step};
+use crate::lesson::{Exercise, Step, Tone};
 use crate::sheet::{Cell, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -111,6 +111,25 @@ impl Working {
     pub fn has_arithmetic(&self) -> bool {
         self.lines.len() > 1
     }
+}
+
+/// The characters that `line` takes, counting code as the wider type that it is.
+pub fn length(line: &[Ink]) -> usize {
+    let quarters =
+        |ink: &Ink| ink.text.chars().count() * if ink.tone == Tone::Code { 5 } else { 4 };
+    line.iter().map(quarters).sum::<usize>() / 4
+}
+
+/// The characters that each column of a table deserves: enough for all but its longest cells.
+pub fn column_widths(rows: &[Vec<Line>]) -> Vec<usize> {
+    const GAP: usize = 4;
+    let width = |column: usize| {
+        let mut lengths: Vec<usize> =
+            rows.iter().filter_map(|row| Some(length(row.get(column)?))).collect();
+        lengths.sort();
+        lengths[lengths.len() - 1 - lengths.len() / 8] + GAP
+    };
+    (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(width).collect()
 }
 
 /// `name`'s formula, if it has one.

@@ -2,8 +2,8 @@
 
 mod figures;
 
-use super::document::{Block, Document, Kind, Section, Working};
-use super::ink::{Ink, escaped};
+use super::document::{Block, Document, Kind, Section, Working, column_widths, length};
+use super::ink::{Ink, Line, escaped};
 use crate::lesson::Tone;
 
 const STYLE: &str = include_str!("../../assets/handout.css");
@@ -48,24 +48,22 @@ pub fn article(document: &Document) -> String {
 
 /// The size of type at which a document's tables fill one page at most.
 fn points_for_one_page(document: &Document) -> f64 {
-    /// A page's height less the headings, and the characters across it at one point.
-    const HEIGHT: f64 = 590.0;
+    /// A page's height less the headings, in points, and the characters across it at one point.
+    const HEIGHT: f64 = 600.0;
     const ACROSS: f64 = 900.0;
-    /// The share of the width that each column has in the style sheet.
-    const SHARES: [f64; 3] = [0.28, 0.2, 0.44];
     let height = |points: f64| -> f64 {
-        let lines = |words: &[Ink], share: f64| {
-            let length: usize = words.iter().map(|ink| ink.text.chars().count()).sum();
-            (length as f64 * points / ACROSS / share).ceil()
-        };
+        let lines =
+            |words: &[Ink], share: f64| (length(words) as f64 * points / ACROSS / share).ceil();
         let blocks = document.sections.iter().flat_map(|section| &section.blocks);
         let heights = blocks.map(|block| match block {
-            Block::Table(rows) => (rows.iter())
-                .map(|row| {
-                    row.iter().zip(SHARES).map(|(w, s)| lines(w, s)).fold(1.0, f64::max) + 0.25
-                })
-                .sum(),
-            Block::Remark(words) => lines(words, 1.0),
+            Block::Table(rows) => {
+                let shares = shares(rows);
+                let tallest = |row: &Vec<Line>| {
+                    row.iter().zip(&shares).map(|(w, &s)| lines(w, s)).fold(1.0, f64::max)
+                };
+                rows.iter().map(|row| tallest(row) + 0.2).sum()
+            }
+            Block::Paragraph(words) | Block::Remark(words) => lines(words, 1.0) + 0.4,
             _ => 0.0,
         });
         heights.sum::<f64>() * 1.25 * points
@@ -75,6 +73,12 @@ fn points_for_one_page(document: &Document) -> f64 {
         .map(|tenths| f64::from(tenths) / 10.0)
         .find(|&p| height(p) <= HEIGHT)
         .unwrap_or(5.0)
+}
+
+/// Each column's share of a table's width.
+fn shares(rows: &[Vec<Line>]) -> Vec<f64> {
+    let widths = column_widths(rows);
+    widths.iter().map(|&width| width as f64 / widths.iter().sum::<usize>() as f64).collect()
 }
 
 fn section(section: &Section) -> String {
@@ -104,14 +108,17 @@ fn block(block: &Block) -> String {
             )
         }
         Block::Table(rows) => {
-            let row = |(index, cells): (usize, &Vec<Vec<Ink>>)| {
-                let tag = if index == 0 { "th" } else { "td" };
-                let cells = cells.iter().map(|words| format!("<{tag}>{}</{tag}>", line(words)));
+            let heading = |(words, share): (&Line, f64)| {
+                format!("<th style=\"--share:{:.0}%\">{}</th>", 100.0 * share, line(words))
+            };
+            let row = |cells: &Vec<Line>| {
+                let cells = cells.iter().map(|words| format!("<td>{}</td>", line(words)));
                 format!("<tr>{}</tr>\n", cells.collect::<String>())
             };
             format!(
-                "<table class=\"words\">\n{}</table>\n",
-                rows.iter().enumerate().map(row).collect::<String>()
+                "<table class=\"words\">\n<tr>{}</tr>\n{}</table>\n",
+                rows[0].iter().zip(shares(rows)).map(heading).collect::<String>(),
+                rows[1..].iter().map(row).collect::<String>(),
             )
         }
         Block::Figures(all) => format!("<div class=\"figures\">\n{}</div>\n", figures::all(all)),

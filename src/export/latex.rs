@@ -3,7 +3,7 @@
 mod escape;
 mod figures;
 
-use super::document::{Block, Document, Kind, Section, Working};
+use super::document::{Block, Document, Kind, Section, Working, column_widths};
 use super::ink::{Ink, Line};
 use crate::lesson::Tone;
 use escape::escaped;
@@ -77,13 +77,9 @@ fn block(block: &Block, kind: Kind) -> String {
 
 /// Columns share the width by the length of their words, and wrap.
 fn table(rows: &[Vec<Line>], environment: &str) -> String {
-    /// The characters across a page, and the most that count toward a column's share.
+    /// The characters across a page.
     const ACROSS: usize = 96;
-    const LONGEST: usize = 56;
-    let length = |words: &Line| words.iter().map(|ink| ink.text.chars().count()).sum::<usize>();
-    let count = rows.iter().map(Vec::len).max().unwrap_or(0);
-    let widest = |at: usize| rows.iter().filter_map(|row| row.get(at)).map(length).max();
-    let widths: Vec<usize> = (0..count).filter_map(widest).map(|w| w.min(LONGEST) + 4).collect();
+    let widths = column_widths(rows);
     let total = widths.iter().sum::<usize>().max(ACROSS) as f64;
     let columns = widths.iter().map(|&width| format!("P{{{:.3}}}", width as f64 / total - 0.001));
     let row = |(index, cells): (usize, &Vec<Line>)| {

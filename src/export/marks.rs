@@ -139,25 +139,39 @@ fn seed_of(typed: &str, seeds: Option<&Seeds>) -> Result<u64, String> {
     }
 }
 
+/// None for a blank.
+fn read_answer(typed: &str) -> Option<Result<f64, String>> {
+    // A spreadsheet user types an apostrophe to keep a minus sign from starting a formula.
+    let typed = typed.trim_start_matches('\'');
+    let bracketed = typed.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
+    let is_in_doubt =
+        bracketed.is_some_and(|inside| input::number::parse(inside).is_ok_and(|n| n > 0.0));
+    Some(match typed.to_lowercase().as_str() {
+        "" | "-" | "–" | "—" | "?" | "n/a" => return None,
+        "masked" => Ok(f64::NEG_INFINITY),
+        _ if is_in_doubt => Err(format!(
+            "{} may be a spreadsheet's negative number; write it without brackets",
+            quoted(typed)
+        )),
+        _ => input::answer::evaluate(typed).map_err(|error| error.to_string()),
+    })
+}
+
 fn outcomes(accepted: &Accepted, columns: &Columns, row: &Record) -> Vec<Outcome> {
     let mut answers: Vec<(Cell, f64)> = Vec::new();
-    let outcome = |(column, cell): &(usize, Cell)| {
-        // A spreadsheet user types an apostrophe to keep a minus sign from starting a formula.
-        let typed = row.fields.get(*column).map_or("", |field| field.trim_start_matches('\''));
-        let answer = match typed.to_lowercase().as_str() {
-            "" | "-" | "–" | "—" | "?" | "n/a" => return Outcome::Blank,
-            "masked" => Ok(f64::NEG_INFINITY),
-            _ => input::answer::evaluate(typed),
-        };
-        answer.map_or_else(
-            |error| Outcome::Unreadable(error.to_string()),
-            |answer| {
-                let earlier = answers.partition_point(|(other, _)| other.name != cell.name);
-                let mark = accepted.mark(cell, answer, &answers[..earlier]);
-                answers.push((cell.clone(), answer));
-                Outcome::Marked(mark)
-            },
-        )
+    let outcome = |(column, cell): &(usize, Cell)| match row
+        .fields
+        .get(*column)
+        .and_then(|typed| read_answer(typed))
+    {
+        None => Outcome::Blank,
+        Some(Err(why)) => Outcome::Unreadable(why),
+        Some(Ok(answer)) => {
+            let earlier = answers.partition_point(|(other, _)| other.name != cell.name);
+            let mark = accepted.mark(cell, answer, &answers[..earlier]);
+            answers.push((cell.clone(), answer));
+            Outcome::Marked(mark)
+        }
     };
     columns.cells.iter().map(outcome).collect()
 }

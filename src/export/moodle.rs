@@ -95,7 +95,8 @@ impl Writer {
 
     /// The first answer that matches wins: the right ones, then the slips, then anything.
     fn field(&self, cell: &Cell) -> String {
-        const MOST_SLIPS: usize = 12;
+        /// A long sum has as many ways to lose a sign as it has terms.
+        const MOST_FORMS: usize = 8;
         let values = self.accepted.values(cell);
         if values.contains(&f64::NEG_INFINITY) {
             return "{1:SHORTANSWER:=-inf~=−inf~=-∞~=−∞~=-infinity~=masked}".to_owned();
@@ -105,13 +106,12 @@ impl Writer {
             values.iter().map(|value| format!("={value}:{tolerance}")).collect();
         let mut slips = self.accepted.slips(cell);
         slips.retain(|(_, value)| value.is_finite());
-        let mut listed: Vec<f64> = Vec::new();
+        let mut listed: Vec<(String, f64)> = Vec::new();
         for (slip, value) in slips {
             // A slip that gives an earlier one's number would never be reached.
-            let is_new =
-                listed.iter().all(|known| (known - value).abs() > self.accepted.tolerance() / 2.0);
-            if is_new && listed.len() < MOST_SLIPS {
-                listed.push(value);
+            let is_new = listed.iter().all(|(_, known)| (known - value).abs() > 1e-9);
+            if is_new && listed.iter().filter(|(id, _)| *id == slip.id).count() < MOST_FORMS {
+                listed.push((slip.id.clone(), value));
                 // Moodle decodes a field's feedback once before it shows it as HTML.
                 let advice = text(&format!("Perhaps: {} {}", slip.mistake, slip.remedy))
                     .replace('&', "&amp;");

@@ -7,7 +7,7 @@ use ratatui::layout::Rect;
 use ratatui::style::{Color, Modifier};
 use unicode_width::UnicodeWidthStr;
 
-use super::ink::{Rgb, escaped};
+use super::ink::{Rgb, escaped, without_keys};
 use crate::lesson::Exercise;
 use crate::view::{self, Colours, DESIGN_SIZE, Palette, Scene, Size, StepView, Theme};
 
@@ -21,11 +21,18 @@ pub fn step(exercise: &Exercise, place: usize, with_words: bool, palette: Palett
     let theme = Theme { palette, colours: Colours::Indexed, is_ascii: false };
     let step = &exercise.lesson.steps[exercise.step_indices[place]];
     let focus = step.chosen_cells(&exercise.sheet).into_iter().next();
-    let (scene, view) = (Scene::new(exercise, &theme).focused(focus), StepView::new(place, true));
+    let scene = Scene::new(exercise, &theme).focused(focus);
+    let mut view = StepView::new(place, true);
+    if with_words {
+        let mut words = exercise.wording(&step.text);
+        words.paragraphs.extend(super::text::closing(exercise, step).paragraphs);
+        let width = DESIGN_SIZE.page().width;
+        view.instead_of_prose = Some(view::text::prose(&scene, &without_keys(words), width, 1));
+    }
     let draw = if with_words { view::step } else { view::slide };
     // A picture cannot scroll, so it grows until all is in sight.
-    let rooms =
-        [DESIGN_SIZE, Size::new(100, 29), Size::new(126, 48), Size::new(126, 160)].map(Size::page);
+    let rooms = [Size::new(80, 30), Size::new(100, 30), Size::new(126, 48), Size::new(126, 160)]
+        .map(Size::page);
     let room =
         rooms.into_iter().find(|&room| draw(&scene, &view, room).fits(room)).unwrap_or(rooms[3]);
     let mut buffer = Buffer::empty(Rect::new(0, 0, room.width as u16, room.height as u16));

@@ -7,7 +7,7 @@ use crate::export::text;
 use crate::export::variants::Problem;
 use crate::export::worksheet::{Worksheet, check_size};
 use crate::figure;
-use crate::lesson::{Exercise, Operand, Paragraph, Step};
+use crate::lesson::{Exercise, Operand, Step, Wording};
 use crate::sheet::{Cell, Error, Name};
 
 /// Of a larger matrix, only the cells that the lesson chooses are written out.
@@ -33,15 +33,13 @@ fn blocks(exercise: &Exercise, step: &Step) -> Vec<Block> {
     if let Some(misfit) = step.misfit(&exercise.sheet) {
         return vec![Block::Remark(vec![Ink::plain(misfit)])];
     }
-    let prose = |paragraphs: Vec<Paragraph>, block: fn(Line) -> Block| {
-        paragraphs.into_iter().filter_map(move |paragraph| {
-            let line = ink::without_keys(ink::paragraph(exercise, &paragraph));
+    let prose = |wording: Wording, block: fn(Line) -> Block| {
+        ink::without_keys(wording).paragraphs.into_iter().map(move |paragraph| {
             let block = if paragraph.is_item { Block::Item } else { block };
-            (!line.is_empty()).then(|| block(line))
+            block(ink::paragraph(exercise, &paragraph))
         })
     };
-    let mut blocks =
-        Vec::from_iter(prose(exercise.wording(&step.text).paragraphs, Block::Paragraph));
+    let mut blocks = Vec::from_iter(prose(exercise.wording(&step.text), Block::Paragraph));
     for rows in exercise.table(step).split(Vec::is_empty).filter(|rows| !rows.is_empty()) {
         let lines = rows.iter().map(|row| row.iter().map(|w| ink::line(exercise, w)).collect());
         blocks.push(Block::Table(lines.collect()));
@@ -50,7 +48,7 @@ fn blocks(exercise: &Exercise, step: &Step) -> Vec<Block> {
     let panels = step.panels.iter().filter_map(|panel| figures::of_panel(exercise, panel));
     blocks.extend((!step.panels.is_empty()).then(|| Block::Figures(panels.flatten().collect())));
     blocks.extend(workings(exercise, step.chosen_cells(&exercise.sheet), &step.fill));
-    blocks.extend(prose(text::closing(exercise, step).paragraphs, Block::Notice));
+    blocks.extend(prose(text::closing(exercise, step), Block::Notice));
     blocks.extend(solution(exercise, step).map(Block::Notice));
     blocks
 }
@@ -61,9 +59,11 @@ fn workings(exercise: &Exercise, chosen: Vec<Cell>, names: &[Name]) -> Option<Bl
     let small = names.iter().filter(|name| sheet.cells(name).count() <= MOST_WORKINGS);
     let others = small.flat_map(|name| sheet.cells(name)).filter(|cell| !chosen.contains(cell));
     let cells = chosen.iter().cloned().chain(others);
-    let workings: Vec<Working> = cells
-        .filter_map(|cell| Working::new(exercise, cell.clone(), chosen.contains(&cell)))
-        .collect();
+    let first = names.first().map(|name| Cell::new(name.clone(), 0, 0));
+    let is_in_full =
+        |cell: &Cell| chosen.contains(cell) || chosen.is_empty() && first.as_ref() == Some(cell);
+    let workings: Vec<Working> =
+        cells.filter_map(|cell| Working::new(exercise, cell.clone(), is_in_full(&cell))).collect();
     (!workings.is_empty()).then_some(Block::Workings(workings))
 }
 

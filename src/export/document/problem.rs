@@ -41,7 +41,7 @@ pub fn problem(problem: &Problem) -> Document {
         };
         let blanks = task.names().filter_map(grid).flat_map(|grid| blank(grid).figures());
         let marks = worksheet.sheet().cells(&task.name).count();
-        blocks.push(Block::Blanks(blanks.collect(), (marks / 2 + 2).clamp(3, 8)));
+        blocks.push(Block::Blanks(blanks.collect(), (marks / 2 + 2).clamp(3, 6)));
         let (title, aside) = (title(worksheet, task), counted(marks, "mark"));
         sections.push(Section { number: Some(place + 1), title, aside, blocks });
     }

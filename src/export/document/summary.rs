@@ -2,7 +2,7 @@
 
 use super::{Block, Document, Kind, Section};
 use crate::export::glossary::Glossary;
-use crate::export::ink::{self, Ink, Line};
+use crate::export::ink::{self, Ink, Line, Rgb};
 use crate::export::variants::Problem;
 use crate::lesson::{About, Exercise, Role};
 use crate::quiz::{Marker, Slip};
@@ -17,40 +17,58 @@ pub fn summary(problem: &Problem) -> Document {
     };
     let values: Vec<&About> = lesson.values.iter().filter(is_wanted).collect();
 
-    let rows = values.iter().map(|about| {
-        let entry = exercise.sheet.entry(&about.name).filter(|_| about.role != Role::Input);
-        let equation = entry.and_then(|entry| entry.equation());
-        let mut name = ink::code(exercise, equation.as_deref().unwrap_or(&about.name));
-        name.extend(about.is_learned.then(|| Ink::plain(" (learned)")));
-        let shape = about.shape.as_ref().map(|shape| shape.join(" × ")).unwrap_or_default();
-        vec![name, vec![Ink::plain(shape)], vec![Ink::plain(&about.meaning)]]
+    let (inputs, results): (Vec<&About>, Vec<&About>) =
+        values.into_iter().partition(|about| about.role == Role::Input);
+    let shape = |about: &About| about.shape.as_ref().map(|shape| shape.join(" × "));
+
+    let mut blocks = Vec::new();
+    for (heading, is_learned) in [("Given: ", false), ("Learned: ", true)] {
+        let input = |about: &&About| {
+            let shape = shape(about).map(|shape| Ink::plain(format!(" ({shape})")));
+            ink::code(exercise, &about.name).into_iter().chain(shape).collect()
+        };
+        let listed: Vec<Line> =
+            inputs.iter().filter(|a| a.is_learned == is_learned).map(input).collect();
+        let line = [vec![Ink::strong(heading)], listed.join(&Ink::plain(", "))].concat();
+        blocks.extend((!listed.is_empty()).then_some(Block::Paragraph(line)));
+    }
+    let entries =
+        || results.iter().filter_map(|about| Some((about, exercise.sheet.entry(&about.name)?)));
+    let rows = entries().map(|(about, entry)| {
+        let formula = ink::code(exercise, &entry.equation().unwrap_or(about.name.to_string()));
+        let first_sentence = about.meaning.split_inclusive(". ").next().unwrap_or_default();
+        vec![
+            formula,
+            vec![Ink::plain(shape(about).unwrap_or_default())],
+            vec![Ink::plain(first_sentence)],
+        ]
     });
+    blocks.push(table(&["formula", "shape", "what it is"], rows));
     let mut glossary = Glossary::default();
-    let results = values.iter().filter(|about| about.role != Role::Input);
-    let formulas = results.filter_map(|about| exercise.sheet.entry(&about.name)?.formula());
+    let formulas = entries().filter_map(|(_, entry)| entry.formula());
     let notation: Vec<Line> =
         formulas.flat_map(|formula| glossary.explain(formula)).map(ink::marked_up).collect();
-    let formulas = vec![
-        table(["value", "shape", "what it is"], rows),
-        Block::Remark(notation.join(&Ink::plain(" "))),
-    ];
+    blocks.push(Block::Remark(notation.join(&Ink::plain(" "))));
 
-    let mut sections = vec![Section::new("Formulas and shapes", formulas)];
+    let mut sections = vec![Section::new("Formulas and shapes", blocks)];
     let slips = slips(exercise, worksheet.blanks());
     if !slips.is_empty() {
         let rows = slips.into_iter().map(|(slip, names)| {
-            let advice = [slip.mistake, slip.remedy].map(|words| vec![Ink::plain(words)]);
-            [ink::code(exercise, &names.join(" "))].into_iter().chain(advice).collect()
+            let advice =
+                vec![Ink::plain(slip.mistake + " "), Ink::plain(slip.remedy).coloured(Rgb::GREY)];
+            vec![ink::code(exercise, &names.join(" ")), advice]
         });
-        sections
-            .push(Section::new("Common slips", vec![table(["in", "the slip", "instead"], rows)]));
+        sections.push(Section::new(
+            "Common slips",
+            vec![table(&["in", "the slip, and what to do"], rows)],
+        ));
     }
     let (title, subtitle) = (lesson.title.clone(), "Revision sheet".to_owned());
     Document { kind: Kind::Summary, title, subtitle, introduction: Vec::new(), sections }
 }
 
-fn table(headings: [&str; 3], rows: impl Iterator<Item = Vec<Line>>) -> Block {
-    let headings = headings.map(|heading| vec![Ink::plain(heading)]).to_vec();
+fn table(headings: &[&str], rows: impl Iterator<Item = Vec<Line>>) -> Block {
+    let headings = headings.iter().map(|&heading| vec![Ink::plain(heading)]).collect();
     Block::Table(std::iter::once(headings).chain(rows).collect())
 }
 
@@ -59,7 +77,7 @@ fn slips<'a>(
     exercise: &Exercise,
     names: impl Iterator<Item = &'a Name>,
 ) -> Vec<(Slip, Vec<&'a str>)> {
-    const MOST_NAMED: usize = 3;
+    const MOST_NAMED: usize = 2;
     let marker = Marker::new(exercise);
     let mut slips: Vec<(Slip, Vec<&str>)> = Vec::new();
     for name in names {

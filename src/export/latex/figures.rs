@@ -16,6 +16,9 @@ pub fn all(figures: &[Figure]) -> String {
         Figure::Setting(name, Slot { figure: None, .. }) => {
             format!("{} = \\framebox[16mm]{{\\blank}}", ink(name))
         }
+        Figure::Setting(name, value @ Slot { range: Some(_), .. }) => {
+            format!("\\twolines{{{} =}}{{\\place{{\\strut}}}} {}", ink(name), slot(value))
+        }
         Figure::Setting(name, value) => format!("{} = {}", ink(name), slot(value)),
         Figure::Curves(picture) => curves(picture),
         Figure::Dots(picture) => dots(picture),
@@ -47,7 +50,7 @@ fn table(grid: &Grid) -> String {
         let cell = |each: &Slot| match (&each.figure, each.shade) {
             (None, _) => " & \\blank".to_owned(),
             (_, Some(shade)) => format!(" & \\cellcolor[HTML]{{{shade}}}{}", slot(each)),
-            (_, None) => format!(" & \\cellcolor{{wash}}{}", slot(each)),
+            (_, None) => format!(" & {}", slot(each)),
         };
         let label: Vec<String> = parts(label).into_iter().flatten().collect();
         format!("{}{} \\\\{rule}\n", label.join("\\ "), slots.iter().map(cell).collect::<String>())

@@ -54,7 +54,23 @@ impl Columns {
                 header.line
             );
         }
-        Ok((Self::of(worksheet, &header.fields)?, rows))
+        let mut columns = Self::of(worksheet, &header.fields)?;
+        let (rows, others): (Vec<_>, Vec<_>) =
+            rows.into_iter().partition(|row| columns.is_student(row));
+        let remark = |row: &&Record| {
+            format!("row {} is passed over, as it seems to be no student's", row.line)
+        };
+        columns.remarks.extend(others.iter().map(remark));
+        Ok((columns, rows))
+    }
+
+    /// A row of totals is not, nor is one with neither a name nor a number.
+    fn is_student(&self, row: &Record) -> bool {
+        const TOTALS: [&str; 6] = ["total", "totals", "sum", "mean", "average", "median"];
+        let name = self.typed_name(row).to_lowercase();
+        let mut answers = self.cells.iter().filter_map(|(column, _)| row.fields.get(*column));
+        !TOTALS.contains(&name.trim_end_matches(':'))
+            && (!name.is_empty() || answers.any(|typed| typed.contains(char::is_numeric)))
     }
 
     fn of(worksheet: &Worksheet, headings: &[String]) -> Result<Self> {
@@ -138,11 +154,15 @@ impl Columns {
         Ok(Self { name, variant, cells, count: headings.len(), remarks })
     }
 
+    fn typed_name(&self, row: &Record) -> String {
+        let parts = self.name.iter().filter_map(|&column| row.fields.get(column));
+        parts.flat_map(|part| part.split_whitespace()).collect::<Vec<_>>().join(" ")
+    }
+
     /// A row with no name goes by its number.
     pub fn name(&self, row: &Record) -> String {
-        let parts = self.name.iter().filter_map(|&column| row.fields.get(column));
-        let words: Vec<&str> = parts.flat_map(|part| part.split_whitespace()).collect();
-        if words.is_empty() { format!("row {}", row.line) } else { words.join(" ") }
+        let name = self.typed_name(row);
+        if name.is_empty() { format!("row {}", row.line) } else { name }
     }
 
     pub fn variant<'a>(&self, row: &'a Record) -> &'a str {
