@@ -68,7 +68,7 @@ fn a_file_gives_the_same_marks_however_it_was_saved() {
         2026-03-01 09:00;1,86;0;\u{2212}1,33;5;1;0,14;Ada\r\n\
         2026-03-01 09:01;1,85;0;'-1,33;5,0;1;5%;Ben\r\n\
         ;;;;;;;\r\n\
-        2026-03-01 09:02;3,86;0;-1,33;7;1;,14;Cy\r\n\
+        2026-03-01 09:02;3,86;0;-1,33;7;1;.14;Cy\r\n\
         2026-03-01 09:03;1,86;0;-1,33;five;1;-;Di\r\n";
     assert_eq!(marked(form)["students"], marked(CLASS)["students"]);
 }

@@ -127,7 +127,7 @@ pub fn column_widths(rows: &[Vec<Line>]) -> Vec<usize> {
         let mut lengths: Vec<usize> =
             rows.iter().filter_map(|row| Some(length(row.get(column)?))).collect();
         lengths.sort();
-        lengths[lengths.len() - 1 - lengths.len() / 8] + GAP
+        lengths[lengths.len() - 1 - lengths.len() / 12] + GAP
     };
     (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(width).collect()
 }

@@ -49,8 +49,8 @@ pub fn article(document: &Document) -> String {
 /// The size of type at which a document's tables fill one page at most.
 fn points_for_one_page(document: &Document) -> f64 {
     /// A page's height less the headings, in points, and the characters across it at one point.
-    const HEIGHT: f64 = 600.0;
-    const ACROSS: f64 = 900.0;
+    const HEIGHT: f64 = 620.0;
+    const ACROSS: f64 = 960.0;
     let height = |points: f64| -> f64 {
         let lines =
             |words: &[Ink], share: f64| (length(words) as f64 * points / ACROSS / share).ceil();

@@ -21,16 +21,17 @@ pub fn recalculated(desk: &Desk, books: &[String]) -> Vec<Tab> {
     desk.run("soffice", "--headless", &arguments);
     let tab = |book: &String| {
         let text = desk.read(&book.replace(".xlsx", ".csv"));
-        text.lines().map(|line| line.split('\t').map(str::to_owned).collect()).collect()
+        text.lines()
+            .map(|line| line.split('\t').map(|cell| cell.trim_matches('"').to_owned()).collect())
+            .collect()
     };
     books.iter().map(tab).collect()
 }
 
 /// The row of a matrix's first cell, found under its heading.
 fn first_row(tab: &Tab, name: &str, matrix: &Rows) -> Option<usize> {
-    let is_heading = |row: &Vec<String>| {
-        row[0].trim_start_matches('"').split(" = ").next() == Some(name) && row[1].is_empty()
-    };
+    let is_heading =
+        |row: &Vec<String>| row[0].split(" = ").next() == Some(name) && row[1].is_empty();
     let heading = tab.iter().position(is_heading)?;
     let filled = (heading..tab.len()).find(|&row| !tab[row][1].is_empty())?;
     Some(filled + usize::from(matrix.concat().len() > 1))

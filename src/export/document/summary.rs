@@ -7,6 +7,7 @@ use crate::export::variants::Problem;
 use crate::lesson::{About, Exercise, Role};
 use crate::quiz::{Marker, Slip};
 use crate::sheet::Name;
+use crate::sheet::slips::owner;
 
 pub fn summary(problem: &Problem) -> Document {
     let worksheet = &problem.worksheet;
@@ -82,8 +83,9 @@ fn slips<'a>(
     let mut slips: Vec<(Slip, Vec<&str>)> = Vec::new();
     for name in names {
         for slip in marker.slips_of(name) {
+            let name = owner(name);
             match slips.iter_mut().find(|(known, _)| known.id == slip.id) {
-                Some((_, names)) if names.contains(&&**name) || names.len() > MOST_NAMED => {}
+                Some((_, names)) if names.contains(&name) || names.len() > MOST_NAMED => {}
                 Some((_, names)) => names.push(if names.len() < MOST_NAMED { name } else { "…" }),
                 None => slips.push((slip, vec![name])),
             }

@@ -70,7 +70,7 @@ impl Student {
             }
         };
         let advice = |&(index, slip): &(usize, &Slip)| {
-            format!("{}: {} {}", cells[index], slip.mistake, slip.remedy)
+            format!("In {}: {} {}", cells[index], slip.mistake, slip.remedy)
         };
         let mut sentences = Vec::from_iter(listed("wrong", "Wrong"));
         sentences.extend(self.slips().iter().take(2).map(advice));
