@@ -56,12 +56,11 @@ pub(crate) use attention::{head, pad_left, reshape};
 pub(crate) use fast::{Packed, PackedView, add_product, dot, pieces, vectorised};
 pub(crate) use heads::{Context, Queries, attend, attend_backward};
 pub(crate) use layer::{
-    NORM_EPSILON, NormParts, bias_backward, layer_norm_backward, look_up_backward,
+    NormParts, bias_backward, layer_norm_backward, look_up_backward,
     negative_log_likelihood_backward, norm_parts, relu_backward,
 };
 pub(crate) use position::{Wave, wavelength_exponent};
 pub(crate) use product::{packed_product, product_backward};
-pub(crate) use softmax::softmax_parts;
 
 /// The numbers that kernels work on: `f32` and `f64`, and no others.
 pub trait Real: ndarray::NdFloat + std::iter::Sum + fast::Lanes {

@@ -155,13 +155,6 @@ impl Lesson {
         stages.dedup();
         stages
     }
-
-    /// The step that works a value out, or else the first that shows it.
-    pub fn step_of(&self, name: &str) -> Option<usize> {
-        let is_among = |names: &[Name]| names.iter().any(|other| &**other == name);
-        let fills = self.steps.iter().position(|step| is_among(&step.fill));
-        fills.or_else(|| self.steps.iter().position(|step| is_among(&step.names())))
-    }
 }
 
 impl Step {

@@ -116,6 +116,7 @@ impl Model {
     }
 
     /// A copy of one layer's weights, with the heads side by side.
+    #[cfg(test)]
     pub fn layer(&self, layer: usize) -> Layer<f32> {
         self.layers[layer].map(|matrix| matrix.view().unpack())
     }

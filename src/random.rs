@@ -14,7 +14,7 @@ impl Random {
     /// A stream of its own for each name, so that adding a name moves no other name's numbers.
     pub fn named(seed: u64, name: &str) -> Self {
         let fnv = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
-        Self(Self(seed).bits() ^ name.bytes().fold(0xcbf2_9ce4_8422_2325, fnv))
+        Self::new(Self::new(seed).bits() ^ name.bytes().fold(0xcbf2_9ce4_8422_2325, fnv))
     }
 
     pub fn bits(&mut self) -> u64 {

@@ -7,7 +7,7 @@ use super::softmax::exponentiate;
 use super::{Real, softmax};
 
 /// Added to the variance, so that a row of equal numbers does not divide by zero.
-pub(crate) const NORM_EPSILON: f64 = 1e-5;
+const NORM_EPSILON: f64 = 1e-5;
 
 /// `(vocabulary, d) → (n, d)`: the table's row for each of `n` ids.
 pub fn look_up<T: Real>(table: ArrayView2<T>, ids: &[usize]) -> Array2<T> {
@@ -32,8 +32,6 @@ pub(crate) fn bias_backward<T: Real>(d_rows: ArrayView2<T>, d_bias: &mut Array2<
 
 /// The steps of [`layer_norm`] before the gain and the bias.
 pub(crate) struct NormParts<T> {
-    /// `(L, 1)`
-    pub mean: Array2<T>,
     /// `(L, 1)`: the population variance, divided by `d`.
     pub variance: Array2<T>,
     /// `(L, d)`: mean 0 and variance 1 in each row.
@@ -42,8 +40,7 @@ pub(crate) struct NormParts<T> {
 
 pub(crate) fn norm_parts<T: Real>(rows: ArrayView2<T>) -> NormParts<T> {
     let width = T::of(rows.ncols() as f64);
-    let mut mean = Array2::zeros((rows.nrows(), 1));
-    let mut variance = mean.clone();
+    let mut variance = Array2::zeros((rows.nrows(), 1));
     let mut normal = rows.as_standard_layout().into_owned();
     for_each_row(
         normal.view_mut(),
@@ -54,10 +51,10 @@ pub(crate) fn norm_parts<T: Real>(rows: ArrayView2<T>) -> NormParts<T> {
             let mean_square = dot(row, row) / width;
             let spread = deviation(mean_square);
             row.iter_mut().for_each(|cell| *cell /= spread);
-            (mean[[token, 0]], variance[[token, 0]]) = (centre, mean_square);
+            variance[[token, 0]] = mean_square;
         },
     );
-    NormParts { mean, variance, normal }
+    NormParts { variance, normal }
 }
 
 fn deviation<T: Real>(variance: T) -> T {

@@ -1,6 +1,6 @@
 //! Turning scores into weights that are positive and sum to 1.
 
-use ndarray::{Array2, ArrayView2, ArrayViewMut2, Axis};
+use ndarray::{Array2, ArrayView2, ArrayViewMut2};
 
 use super::Real;
 use super::fast::{dot, for_each_row, largest, sum};
@@ -54,27 +54,4 @@ pub(crate) fn softmax_backward<T: Real>(weights: ArrayView2<T>, d_weights: Array
         },
     );
     d_scores
-}
-
-/// The steps of [`softmax`] as a person takes them.
-pub(crate) struct SoftmaxParts<T> {
-    /// `(L, 1)`: what is subtracted before `exp`. It is 0 unless the row's scores are extreme.
-    pub offset: Array2<T>,
-    /// `(L, N)`
-    pub exp: Array2<T>,
-    /// `(L, 1)`
-    pub sum: Array2<T>,
-}
-
-/// Beyond this size a row's largest score makes `exp` overflow `f32`, or vanish in it.
-const LARGEST_PLAIN_SCORE: f64 = 80.0;
-
-pub(crate) fn softmax_parts<T: Real>(scores: ArrayView2<T>) -> SoftmaxParts<T> {
-    let offset = scores
-        .fold_axis(Axis(1), T::neg_infinity(), |largest, &score| largest.max(score))
-        .mapv(|top| if top.abs() > T::of(LARGEST_PLAIN_SCORE) { top } else { T::zero() })
-        .insert_axis(Axis(1));
-    let exp = (&scores - &offset).mapv(T::exp);
-    let sum = exp.sum_axis(Axis(1)).insert_axis(Axis(1));
-    SoftmaxParts { offset, exp, sum }
 }

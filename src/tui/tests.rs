@@ -26,7 +26,7 @@ impl Desk {
     /// At the step of `xl` that works out `name`.
     fn at(name: &str) -> Self {
         let exercise = exercise("xl", &Setup::default());
-        let place = exercise.lesson.step_of(name).unwrap();
+        let place = exercise.steps().position(|step| step.fill.contains(&name.into())).unwrap();
         Self::new(Learn::reviewing(exercise, place))
     }
 

@@ -15,10 +15,7 @@ fn softmax_is_exp_over_its_sum_whatever_is_added_to_the_scores() {
         assert_close(&softmax((&scores + 1000.0).view()), &expected, EXACT);
         let single = softmax(scores.mapv(|score| score as f32).view());
         assert_close(&single.mapv(f64::from), &expected, 1e-6);
-        for offset in [0.0, 800.0, -800.0] {
-            let parts = softmax_parts((&scores + offset).view());
-            assert_close(&(parts.exp / parts.sum), &expected, EXACT);
-        }
+        assert_close(&softmax((&scores - 1000.0).view()), &expected, EXACT);
     });
 }
 
@@ -108,7 +105,6 @@ fn layer_norm_follows_its_definition() {
         let variance = rows.var_axis(Axis(1), 0.0).insert_axis(Axis(1));
         let expected = (&rows - &mean) / (&variance + 1e-5).sqrt() * &gain + &bias;
         assert_close(&layer_norm(rows.view(), gain.view(), bias.view()), &expected, EXACT);
-        assert_close(&norm_parts(rows.view()).mean, &mean, EXACT);
         assert_close(&norm_parts(rows.view()).variance, &variance, EXACT);
     });
 }

@@ -107,8 +107,14 @@ impl Probe {
         let labels = bytes[aim.visible()].iter().map(|&byte| byte_name(byte)).collect();
         let rows =
             wide(pass.inputs[aim.layer].slice(s![aim.visible(), ..])).labelled(Some(labels), None);
-        let weights =
-            [("Wq", &head.wq), ("Wk", &head.wk), ("Wr", &head.wr), ("u", &head.u), ("v", &head.v)];
+        let weights = [
+            ("Wq", &head.wq),
+            ("Wk", &head.wk),
+            ("Wv", &head.wv),
+            ("Wr", &head.wr),
+            ("u", &head.u),
+            ("v", &head.v),
+        ];
         let computed = [
             ("X", rows),
             ("next", prediction(&pass, aim.query)),
