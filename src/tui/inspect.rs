@@ -241,7 +241,7 @@ impl Screen for Inspect {
                 "The model reads it byte by byte.",
                 room.width,
             ),
-            (_, Some(_)) => text::prose(&scene, &self.words, room.width.min(96), 0),
+            (_, Some(_)) => text::prose(&scene, &self.words, room.width.min(96), 1),
             _ => view::working(&scene, &self.focus(), Size::new(room.width, 3)),
         };
         if let Some(stop) = stop.filter(|_| self.shows_table()) {
