@@ -11,6 +11,9 @@ mod marker;
 mod question;
 mod sitting;
 
+#[cfg(test)]
+mod tests;
+
 pub use choose::{Plan, fresh_seed};
 pub use diagnosis::{Finding, Slip};
 pub use marker::{Mark, Marker, Verdict};

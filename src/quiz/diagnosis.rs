@@ -181,7 +181,11 @@ impl Diagnoser {
         outcome: &Outcome,
     ) -> Option<(Cell, Option<Arithmetic>)> {
         let digits = self.exercise.digits;
-        let written = |work: &Work| {
+        let written = |exact: &Work| {
+            // The figures on show are the ones that the learner will recognise.
+            let shown = honest::with_figures(exact, digits);
+            let is_theirs = is_near(answer, shown.value(), digits + 1) || figure::round(shown.value(), digits) == answer;
+            let work = if is_theirs { &shown } else { exact };
             let decimals = if figure::is_whole(work.value()) { 0 } else { digits };
             Arithmetic::new(work, work.value(), decimals, digits)
         };

@@ -81,21 +81,29 @@ impl Ways {
     }
 }
 
+/// `work` with its operands as their matrices show them.
+pub fn with_figures(work: &Work, digits: usize) -> Work {
+    match work {
+        Work::Cell(cell, exact) => Work::Cell(cell.clone(), figure::round(*exact, digits)),
+        Work::Apply(operator, operands) => {
+            Work::apply(*operator, operands.iter().map(|inner| with_figures(inner, digits)))
+        }
+        Work::Said(words, inner) => with_figures(inner, digits).said(words),
+        Work::Chosen { .. } => with_figures(&work.plain(), digits),
+        Work::Number(_) => work.clone(),
+    }
+}
+
 /// What `work` gives from its operands as shown: in one go, and with each step rounded.
 pub fn from_figures(work: &Work, digits: usize) -> [f64; 2] {
-    fn value(work: &Work, digits: usize, step: &dyn Fn(f64) -> f64) -> f64 {
-        match work {
-            Work::Cell(_, exact) => figure::round(*exact, digits),
-            Work::Apply(operator, operands) => {
-                let operand = |inner: &Work| match inner {
-                    Work::Apply(..) => step(value(inner, digits, step)),
-                    _ => value(inner, digits, step),
-                };
-                operator.apply(&operands.iter().map(operand).collect::<Vec<_>>())
-            }
-            constant => constant.value(),
-        }
+    fn by_steps(work: &Work, digits: usize) -> f64 {
+        let Work::Apply(operator, operands) = work else { return work.value() };
+        let operand = |inner: &Work| match inner {
+            Work::Apply(..) => figure::round(by_steps(inner, digits), digits),
+            _ => inner.value(),
+        };
+        operator.apply(&operands.iter().map(operand).collect::<Vec<_>>())
     }
-    let work = work.plain();
-    [value(&work, digits, &|exact| exact), value(&work, digits, &|x| figure::round(x, digits))]
+    let work = with_figures(&work.plain(), digits);
+    [work.value(), by_steps(&work, digits)]
 }

@@ -10,7 +10,7 @@ use std::sync::Arc;
 pub use help::Hint;
 
 use super::Marker;
-use crate::lesson::{Exercise, Panel, Paragraph, Run, Tone, Wording};
+use crate::lesson::{Exercise, Panel, Paragraph, Role, Run, Tone, Wording};
 use crate::random::Random;
 use crate::sheet::{Cell, Name};
 use crate::spelling::printable;
@@ -43,7 +43,9 @@ pub struct Question {
     /// The step of the lesson that teaches it.
     pub step: usize,
     pub ask: Wording,
-    /// What else is needed to answer, such as a matrix's meaning or some formulas.
+    /// What the matrix asked about is for. It is left out when room is short.
+    pub meaning: Option<Wording>,
+    /// What else is needed to answer, such as sizes or formulas.
     pub givens: Vec<Wording>,
     pub panels: Vec<Panel>,
     /// The cell asked about. Its matrix is hidden.
@@ -106,23 +108,25 @@ impl Topic {
             Kind::Shape => shape::question,
             Kind::Predict => predict::question,
         };
-        // A larger matrix has more to ask about than a row or a total.
-        let tickets = |entry: &'_ (usize, Name)| {
-            let cells = self.exercise().sheet.cells(&entry.1).take(MOST_TICKETS);
-            cells.map(|_| entry.clone()).collect::<Vec<_>>()
-        };
-        let tickets: Vec<(usize, Name)> = worked.iter().flat_map(tickets).collect();
+        // A larger matrix has more to ask about than a total, or than a side demonstration.
+        let Exercise { lesson, sheet, .. } = self.exercise();
+        let tickets = worked.iter().flat_map(|entry @ (_, name)| {
+            let is_aside = lesson.about(name).is_some_and(|about| about.role == Role::Extra);
+            sheet.cells(name).take(if is_aside { 2 } else { MOST_TICKETS }).map(move |_| entry)
+        });
+        let tickets: Vec<&(usize, Name)> = tickets.collect();
         let (step, name) = random.pick(&tickets);
         from_sheet(self.blank(kind, *step), name, random)
     }
 
     fn blank(&self, kind: Kind, step: usize) -> Question {
-        let (ask, givens, panels, cell, planted, choices) = Default::default();
+        let (ask, meaning, givens, panels, cell, planted, choices) = Default::default();
         Question {
             kind,
             marker: self.marker.clone(),
             step,
             ask,
+            meaning,
             givens,
             panels,
             cell,

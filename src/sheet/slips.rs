@@ -4,9 +4,6 @@ mod arithmetic;
 mod pattern;
 mod table;
 
-#[cfg(test)]
-mod tests;
-
 use std::sync::LazyLock;
 
 pub use arithmetic::miscalculations;

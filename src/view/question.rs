@@ -62,29 +62,26 @@ pub fn question(theme: &Theme, sitting: &Sitting, answering: &Answering, room: S
         }
         (None, _) => vec![choices(&scene, &asked.choices, answering.pointer, width)],
     };
-    let page = |panels: &[Panel], givens: Sketch| {
+    let page = |panels: &[Panel], notes: &[Wording]| {
         let title = text::prose(&scene, &asked.ask, width, 0);
-        let blocks = [vec![vec![givens]], below.clone()].concat();
+        let blocks = [vec![vec![givens(&scene, notes, width)]], below.clone()].concat();
         let heading = progress(theme, sitting, room.width);
         Page { heading, title, panels, table: Vec::new(), blocks }.lay_out(&scene, room)
     };
-    let whole = page(&asked.panels, givens(&scene, &asked.givens, width));
-    if whole.fits(room) {
-        return whole;
-    }
+    let (panels, needed) = (&asked.panels[..], &asked.givens[..]);
+    let in_full: Vec<Wording> = asked.meaning.iter().chain(needed).cloned().collect();
     // Matrices that would scroll give way to the very numbers that are needed.
-    let others =
-        [Some(&asked.panels[..]).filter(|p| !p.is_empty() && asked.kind != Kind::Predict), None];
-    let mut smaller = others.into_iter().filter_map(|panels| match (panels, reply, asked.kind) {
-        (Some(panels), ..) => Some(page(panels, Sketch::default())),
-        (None, None, Kind::Cell) => {
-            let operands = Some(asked.operands()).filter(|operands| !operands.is_empty())?;
-            Some(page(&[], givens(&scene, &operands, width)))
-        }
-        (None, None, Kind::Operands) | (None, Some(_), _) => Some(page(&[], Sketch::default())),
-        (None, None, _) => None,
-    });
-    smaller.find(|page| page.fits(room)).unwrap_or(whole)
+    let operands = asked.operands();
+    let listed = [&operands, needed].concat();
+    let mut forms = vec![(panels, &in_full[..]), (panels, needed)];
+    match (reply, asked.kind) {
+        (Some(_), _) => forms.extend([(panels, &[][..]), (&[], &[])]),
+        (None, Kind::Cell) if !operands.is_empty() => forms.push((&[], &listed)),
+        (None, Kind::Operands) => forms.push((&[], &[])),
+        (None, _) => {}
+    }
+    let mut pages = forms.into_iter().map(|(panels, notes)| page(panels, notes));
+    pages.find(|page| page.fits(room)).unwrap_or_else(|| page(panels, needed))
 }
 
 /// The lesson, a mark for each question, and the seed.

@@ -1,11 +1,13 @@
 //! Questions about single cells: work one out, pick its operands, or find the wrong one.
 
+use std::collections::HashSet;
+
 use super::{CHOICES, Choice, Question, listed, words};
 use crate::figure;
-use crate::lesson::{Exercise, Operand, Panel};
+use crate::lesson::{Exercise, Operand, Panel, Wording};
 use crate::quiz::Marker;
 use crate::random::Random;
-use crate::sheet::{Cell, Name, Sheet, Work};
+use crate::sheet::{Cell, Name, Sheet, Value, Work};
 
 /// The best of this many cells is asked about.
 const CELLS_TRIED: usize = 6;
@@ -16,14 +18,35 @@ pub fn work_out(blank: Question, name: &Name, random: &mut Random) -> Option<Que
     let cell = telling_cell(&blank.marker, name, random)?;
     let Exercise { sheet, lesson, .. } = blank.exercise();
     let ask = format!("Work out `{}`, where {}.", sheet.title(&cell), blank.equation(name)?);
-    let meaning = lesson.about(name).map(|about| about.meaning.as_str()).filter(|m| !m.is_empty());
+    let meaning = lesson.about(name).map(|about| words(&about.meaning));
+    let panels = Panel::for_working(sheet, &cell);
+    let facts = unshown(sheet, name, &panels);
+    let ask = words(&ask);
     Some(Question {
-        ask: words(&ask),
-        givens: meaning.map(words).into_iter().collect(),
-        panels: Panel::for_working(sheet, &cell),
+        ask,
+        meaning,
+        givens: Vec::from_iter(facts),
+        panels,
         cell: Some(cell),
         ..blank
     })
+}
+
+/// The sizes and settings that a formula takes from values which are not on show.
+fn unshown(sheet: &Sheet, name: &Name, panels: &[Panel]) -> Option<Wording> {
+    let shown: Vec<Operand> = panels.iter().flat_map(Panel::operands).collect();
+    let entry = sheet.entry(name)?;
+    let worked_from = entry.worked_formula()?.names();
+    let mut mentioned = entry.formula()?.names();
+    mentioned.retain(|name| worked_from.contains(name) && shown.iter().all(|o| o.name != *name));
+    let facts = mentioned.iter().filter_map(|name| match sheet.value(name).ok()? {
+        Value::Word(word) => Some(format!("`{name}` is {word}")),
+        Value::Matrix(matrix) if matrix.is_scalar() => {
+            Some(format!("`{name}` is {}", figure::short(matrix.cells[[0, 0]], 4)))
+        }
+        Value::Matrix(matrix) => Some(format!("`{name}` is {}", matrix.shape())),
+    });
+    Some(listed(facts)).filter(|facts| !facts.is_empty()).map(|facts| words(&format!("{facts}.")))
 }
 
 /// A cell that takes some work, and where the slips give different numbers.
@@ -92,8 +115,8 @@ pub fn operands(blank: Question, name: &Name, random: &mut Random) -> Option<Que
 
     // Each matrix stands on its own: laid out as a product, they would point at the answer.
     let mut names: Vec<&Name> = used.iter().map(|operand| &operand.name).collect();
-    names.sort_unstable();
-    names.dedup();
+    let mut seen = HashSet::new();
+    names.retain(|name| seen.insert(*name));
     let panels = names.into_iter().chain([name]).map(|name| Panel::Matrix(Operand::new(name)));
     let ask = format!("{}. Which numbers is `{title}` worked out from?", blank.equation(name)?);
     let question =
@@ -164,9 +187,11 @@ pub fn spot(blank: Question, name: &Name, random: &mut Random) -> Option<Questio
     let wrong = others.iter().take(CHOICES).filter_map(sound).collect();
     let ask =
         format!("Someone worked out {}, and slipped once. In which cell?", blank.equation(name)?);
+    let panels = Panel::for_working(sheet, &cell);
     let question = Question {
         ask: words(&ask),
-        panels: Panel::for_working(sheet, &cell),
+        givens: Vec::from_iter(unshown(sheet, name, &panels)),
+        panels,
         planted: Some((cell.clone(), *value)),
         ..blank.clone()
     };

@@ -79,7 +79,7 @@ impl Rewriter<'_> {
             |condition: &Formula| self.sheet.holds(&condition.substitute(&meaning)) == Ok(true);
         let is_complete = self.rule.replacement.names().iter().all(|name| meaning(name).is_some());
         (is_complete && self.rule.condition.as_ref().is_none_or(is_met))
-            .then(|| self.rule.replacement.substitute(&meaning))
+            .then(|| untwisted(self.rule.replacement.substitute(&meaning)))
     }
 
     fn fits<'a>(
@@ -124,5 +124,18 @@ impl Rewriter<'_> {
             ("term", _) => formula.call_of("+").is_none(),
             _ => true,
         }
+    }
+}
+
+/// The formula with `K` for each `K.T.T`.
+fn untwisted(formula: Formula) -> Formula {
+    if let Some([inner]) = formula.call_of(".T").and_then(|once| once[0].call_of(".T")) {
+        return untwisted(inner.clone());
+    }
+    match formula {
+        Formula::Call(function, arguments) => {
+            Formula::Call(function, arguments.into_iter().map(untwisted).collect())
+        }
+        leaf => leaf,
     }
 }

@@ -230,7 +230,6 @@ pub const KNOWN: &[Known] = &[
             "Cell [i,j] of a product is row i on the left times column j on the right.",
         ],
         &[
-            "x @ y.T => x @ y if rows(y) == columns(y)",
             "x @ y => x @ y.T if rows(y) == columns(y)",
             "x @ y => x.T @ y if rows(x) == columns(x)",
             "x @ y.T => y @ x.T if rows(x) == rows(y)",

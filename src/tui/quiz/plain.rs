@@ -52,7 +52,7 @@ pub fn quiz(lines: &mut Lines, quiz: Quiz, store: &mut Store) -> io::Result<()> 
 fn asking(question: &Question) -> Vec<String> {
     let exercise = question.as_shown();
     let mut lines = vec![question.ask.text()];
-    lines.extend(question.givens.iter().map(Wording::text));
+    lines.extend(question.meaning.iter().chain(&question.givens).map(Wording::text));
     let mut names: Vec<_> =
         question.panels.iter().flat_map(Panel::operands).map(|o| o.name).collect();
     names.dedup();

@@ -1,0 +1,224 @@
+//! Simulated learners answer a cell of every worked matrix, on many seeds of every lesson.
+//!
+//! They do their own arithmetic here, one cell at a time, and share no code with the marker's
+//! ways of rounding.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::sync::Arc;
+use std::time::Instant;
+
+use super::exercise;
+use crate::figure::round;
+use crate::input::answer;
+use crate::lesson::{Exercise, Setup, course};
+use crate::quiz::{Marker, Topic, Verdict};
+use crate::random::Random;
+use crate::sheet::{Cell, Sheet, Work, slips};
+
+#[derive(Default)]
+struct Rate {
+    hits: usize,
+    trials: usize,
+}
+
+impl Rate {
+    fn count(&mut self, is_hit: bool) {
+        self.hits += usize::from(is_hit);
+        self.trials += 1;
+    }
+
+    fn percent(&self) -> f64 {
+        100.0 * self.hits as f64 / self.trials as f64
+    }
+}
+
+#[derive(Default)]
+struct Evidence {
+    honest_refused: Rate,
+    slip_named: Rate,
+    slip_named_first: Rate,
+    slip_passed: Rate,
+    noise_diagnosed: Rate,
+    noise_called_certain: Rate,
+}
+
+fn calculate(work: &Work, operand: &mut dyn FnMut(&Cell, f64) -> f64) -> f64 {
+    match work {
+        Work::Cell(cell, value) => operand(cell, *value),
+        Work::Apply(operator, works) => {
+            operator.apply(&works.iter().map(|work| calculate(work, operand)).collect::<Vec<_>>())
+        }
+        constant => constant.value(),
+    }
+}
+
+/// Works down to the inputs, and writes each cell down to `digits` decimals before using it.
+fn on_paper(sheet: &Sheet, cell: &Cell, digits: usize, written: &mut HashMap<Cell, f64>) -> f64 {
+    if let Some(&value) = written.get(cell) {
+        return value;
+    }
+    let is_given = sheet.entry(&cell.name).unwrap().is_input();
+    let value = match sheet.work(cell).filter(|_| !is_given) {
+        Some(work) => {
+            calculate(&work.plain(), &mut |cell, _| on_paper(sheet, cell, digits, written))
+        }
+        None => sheet.number(cell).unwrap(),
+    };
+    written.insert(cell.clone(), round(value, digits));
+    round(value, digits)
+}
+
+/// The exact value, and those from rounded operands, from the screen's figures, and from paper.
+fn honest_answers(sheet: &Sheet, cell: &Cell, digits: usize) -> Vec<f64> {
+    let from_operands = calculate(&sheet.work(cell).unwrap().plain(), &mut |_, x| round(x, digits));
+    // The calculator reads the first line of the working, where it knows all of its functions.
+    let from_screen = answer::evaluate(&sheet.arithmetic(cell, digits).unwrap().lines[0].text());
+    let from_paper = on_paper(sheet, cell, digits, &mut HashMap::new());
+    let answers = [sheet.number(cell), Some(from_operands), from_screen.ok(), Some(from_paper)];
+    let is_typable = |answer: &f64| *answer < f64::INFINITY;
+    answers.into_iter().flatten().filter(is_typable).map(|x| round(x, digits)).collect()
+}
+
+/// One slip that moves `cell` past the tolerance, and what one way of working then gives.
+fn slipped_answer(exercise: &Exercise, cell: &Cell, random: &mut Random) -> Option<(String, f64)> {
+    let (sheet, digits) = (&exercise.sheet, exercise.digits);
+    let (right, sources) = (sheet.number(cell)?, sheet.sources([&cell.name]));
+    let is_moved = |value: &f64| (value - right).abs() > 1.001 * 10f64.powi(-(digits as i32));
+    if random.below(4) == 0 {
+        let lapses = slips::miscalculations(&sheet.work(cell)?);
+        let (id, work) = lapses.get(random.below(lapses.len()))?;
+        let answer = calculate(work, &mut |_, x| round(x, digits));
+        return (is_moved(&work.value()) && answer.is_finite()).then(|| (id.to_string(), answer));
+    }
+    let built_in = slips::variants(&sheet.restricted_to([&cell.name])).into_iter();
+    let own = exercise.lesson.slips.iter().map(|slip| (slip.id.clone(), slip.formulas.clone()));
+    let mut all: Vec<_> = own.chain(built_in.map(|slip| (slip.id, slip.formulas))).collect();
+    all.retain(|(_, formulas)| formulas.iter().any(|(name, _)| sources.contains(name)));
+    // Each id is as likely as any other, however many places it can be made in.
+    let mut ids: Vec<String> = all.iter().map(|(id, _)| id.clone()).collect();
+    ids.sort();
+    ids.dedup();
+    let id = ids.get(random.below(ids.len()))?;
+    all.retain(|(other, _)| other == id);
+    let slipped = sheet.with_formulas(random.pick(&all).1.clone()).ok()?;
+    let shape = |sheet: &Sheet| Some(sheet.matrix(&cell.name).ok()?.cells.dim());
+    slipped.number(cell).filter(|value| is_moved(value) && shape(&slipped) == shape(sheet))?;
+    Some((id.clone(), *random.pick(&honest_answers(&slipped, cell, digits))))
+}
+
+/// A cell of each matrix that a quiz can ask about.
+fn cells(marker: &Arc<Marker>, random: &mut Random) -> Vec<Cell> {
+    let exercise = marker.exercise();
+    let worked = |stage: &str| Topic { marker: marker.clone(), stage: stage.to_owned() }.worked();
+    let names = exercise.stages().into_iter().flat_map(worked);
+    names
+        .map(|(_, name)| random.pick(&exercise.sheet.cells(&name).collect::<Vec<_>>()).clone())
+        .collect()
+}
+
+fn exercises(seeds: Range<u64>, digits: usize) -> impl Iterator<Item = Exercise> {
+    course::ids().flat_map(move |id| {
+        let lesson = exercise(id, &Setup::default()).lesson;
+        let setup =
+            move |seed| Setup { seed: Some(seed), digits: Some(digits), ..Setup::default() };
+        seeds.clone().map(move |seed| Exercise::new(lesson.clone(), &setup(seed)).unwrap())
+    })
+}
+
+fn gather(seeds: Range<u64>, digits: usize) -> Evidence {
+    let (mut evidence, mut random) = (Evidence::default(), Random::new(1));
+    for exercise in exercises(seeds, digits) {
+        let (marker, sheet) = (Arc::new(Marker::new(&exercise)), &exercise.sheet);
+        for cell in cells(&marker, &mut random) {
+            let mark = |answer: f64| marker.mark(&cell, round(answer, digits), &[]);
+            for answer in honest_answers(sheet, &cell, digits) {
+                let is_refused = mark(answer).verdict != Verdict::Right;
+                evidence.honest_refused.count(is_refused);
+                if is_refused {
+                    println!(
+                        "refused: {} seed {:?} {cell} {answer}",
+                        exercise.lesson.id, exercise.seed
+                    );
+                }
+            }
+            if let Some((id, answer)) =
+                (0..4).find_map(|_| slipped_answer(&exercise, &cell, &mut random))
+            {
+                let mark = mark(answer);
+                let place = mark.findings.iter().position(|finding| finding.slip.id == id);
+                evidence.slip_named.count(place.is_some());
+                evidence.slip_named_first.count(place == Some(0));
+                evidence.slip_passed.count(mark.verdict == Verdict::Right);
+            }
+            let noise = mark(sheet.number(&cell).unwrap() + random.between(-1.0, 1.0));
+            if noise.verdict == Verdict::Wrong {
+                evidence.noise_diagnosed.count(!noise.findings.is_empty());
+                evidence.noise_called_certain.count(noise.findings.iter().any(|f| f.is_certain));
+            }
+        }
+    }
+    let rates = [
+        ("honest answers marked wrong", &evidence.honest_refused),
+        ("slips named", &evidence.slip_named),
+        ("slips named first", &evidence.slip_named_first),
+        ("slips marked right", &evidence.slip_passed),
+        ("random numbers diagnosed", &evidence.noise_diagnosed),
+        ("random numbers diagnosed as certain", &evidence.noise_called_certain),
+    ];
+    for (what, rate) in rates {
+        println!(
+            "{digits} decimals, {what}: {} of {} ({:.2}%)",
+            rate.hits,
+            rate.trials,
+            rate.percent()
+        );
+    }
+    evidence
+}
+
+fn assert_sound(seeds: Range<u64>) {
+    let [two, four] = [2, 4].map(|digits| gather(seeds.clone(), digits));
+    for evidence in [&two, &four] {
+        assert_eq!(evidence.honest_refused.hits, 0);
+        assert!(evidence.slip_named.percent() >= 95.0);
+    }
+    assert!(four.noise_diagnosed.percent() < 5.0);
+}
+
+#[test]
+fn marking_is_sound_on_two_seeds() {
+    assert_sound(0..2);
+}
+
+#[test]
+#[ignore = "takes minutes; docs/quiz.md has the command and the figures"]
+fn marking_is_sound_on_200_seeds() {
+    assert_sound(0..200);
+}
+
+/// The slow case: a wrong answer, which a slip explains, and a marker that has cached nothing.
+#[test]
+#[ignore = "a benchmark; docs/quiz.md has the command and the figures"]
+fn benchmark_of_marking() {
+    let (mut random, mut times) = (Random::new(1), Vec::new());
+    for exercise in exercises(0..10, 2) {
+        for cell in cells(&Arc::new(Marker::new(&exercise)), &mut random) {
+            let slipped = (0..4).find_map(|_| slipped_answer(&exercise, &cell, &mut random));
+            let answer = slipped.map_or(17.0, |(_, answer)| answer);
+            let timed = |_| {
+                let start = Instant::now();
+                std::hint::black_box(Marker::new(&exercise).mark(&cell, answer, &[]));
+                start.elapsed()
+            };
+            // The least of a few runs leaves out whatever else the machine was doing.
+            times
+                .push(((0..5).map(timed).min().unwrap(), format!("{} {cell}", exercise.lesson.id)));
+        }
+    }
+    times.sort();
+    for (what, percent) in [("median", 50), ("99th percentile", 99), ("slowest", 100)] {
+        let (time, place) = &times[(times.len() - 1) * percent / 100];
+        println!("{what} of {} markings: {time:.2?} ({place})", times.len());
+    }
+}

@@ -1,0 +1,110 @@
+//! What is right, what follows through, and how sure a diagnosis is.
+
+use super::{cell, marker, named};
+use crate::quiz::Marker;
+use crate::quiz::Verdict::{self, FollowThrough, Right, Wrong};
+use crate::sheet::slips::KNOWN;
+
+fn verdict(marker: &Marker, address: &str, answer: f64, earlier: &[(&str, f64)]) -> Verdict {
+    let earlier: Vec<_> =
+        earlier.iter().map(|&(address, value)| (cell(marker, address), value)).collect();
+    marker.mark(&cell(marker, address), answer, &earlier).verdict
+}
+
+#[test]
+fn rounding_at_every_stage_is_honest() {
+    let marker = marker("xl", 2, &[]);
+    let values = marker.honest_values(&cell(&marker, "O[0,2]"));
+    assert!((values[0] - 1.4418260421).abs() < 1e-9);
+    assert!(values.contains(&1.46));
+    let verdicts =
+        [1.42, 1.44, 1.46, 1.47, 1.48].map(|answer| verdict(&marker, "O[0,2]", answer, &[]));
+    assert_eq!(verdicts, [Wrong, Right, Right, Right, Wrong]);
+}
+
+#[test]
+fn the_tolerance_includes_its_ends() {
+    let marker = marker("xl", 2, &[]);
+    let verdicts = [4.98, 4.99, 5.01, 5.02].map(|answer| verdict(&marker, "A[0,1]", answer, &[]));
+    assert_eq!(verdicts, [Wrong, Right, Right, Wrong]);
+}
+
+#[test]
+fn only_minus_infinity_answers_a_masked_cell() {
+    let marker = marker("shift", 2, &[]);
+    assert_eq!(verdict(&marker, "Z[0,1]", f64::NEG_INFINITY, &[]), Right);
+    assert_eq!(verdict(&marker, "Z[1,0]", f64::NEG_INFINITY, &[]), Wrong);
+    assert_eq!(verdict(&marker, "Z[0,1]", -1e300, &[]), Wrong);
+    assert_eq!(named(&marker, "Z[0,1]", 0.0)[0], "mask-zero");
+}
+
+#[test]
+fn work_follows_through_cells_that_were_not_typed() {
+    let marker = marker("xl", 2, &[]);
+    // With A[0,1] = 7 in place of 5, S[0,1] is 3.86 and Z[0,1] is 1.93.
+    assert_eq!(verdict(&marker, "S[0,1]", 3.86, &[("A[0,1]", 7.0)]), FollowThrough);
+    assert_eq!(
+        verdict(&marker, "Z[0,1]", 1.93, &[("A[0,1]", 7.0), ("A[0,0]", 1.0)]),
+        FollowThrough
+    );
+    assert_eq!(verdict(&marker, "Z[0,1]", 0.93, &[("A[0,1]", 7.0)]), Right);
+    assert_eq!(verdict(&marker, "Z[0,1]", 1.93, &[("A[0,2]", 7.0)]), Wrong);
+    assert_eq!(verdict(&marker, "Z[0,1]", 1.93, &[("Z[0,1]", 1.93)]), Wrong);
+}
+
+#[test]
+fn zeros_that_make_a_cell_trivial_earn_nothing() {
+    let marker = marker("xl", 2, &[]);
+    let scores = [("Z[0,0]", 0.0), ("Z[0,1]", 0.0), ("Z[0,2]", 0.0), ("Z[0,3]", 0.0)];
+    assert_eq!(verdict(&marker, "P[0,3]", 0.25, &scores), Wrong);
+    assert_eq!(verdict(&marker, "Z[0,1]", 0.0, &[("S[0,1]", 0.0)]), Wrong);
+    assert_eq!(verdict(&marker, "P.exp[0,1]", 1.0, &[("Z[0,1]", 0.0)]), Wrong);
+    // One wrong zero in a sum that still takes work is an error like any other.
+    assert_eq!(verdict(&marker, "S[0,1]", -3.14, &[("A[0,1]", 0.0)]), FollowThrough);
+}
+
+#[test]
+fn an_earlier_slip_is_a_finding_at_four_decimals_and_a_possibility_at_two() {
+    // Without the scale, P[0,3] is e^3 / (e^-0.4134 + e^1.8560 + e^1.0159 + e^3).
+    for (digits, answer, is_certain) in [(4, 0.6716, true), (2, 0.67, false)] {
+        let marker = marker("xl", digits, &[]);
+        let mark = marker.mark(&cell(&marker, "P[0,3]"), answer, &[]);
+        let first = &mark.findings[0];
+        assert_eq!((&*first.slip.id, &*first.made_in.name), ("no-scale", "Z"));
+        assert_eq!(
+            (first.is_certain, mark.feedback.contains("possibility")),
+            (is_certain, !is_certain)
+        );
+    }
+}
+
+#[test]
+fn a_lost_sign_is_looked_for_in_the_asked_cell_alone() {
+    // B[0,1] with one sign lost is -1.5064, which would make S[0,1] 1.6750.
+    assert!(named(&marker("xl", 4, &[]), "S[0,1]", 1.675).is_empty());
+}
+
+#[test]
+fn with_no_fit_there_is_no_guess() {
+    let marker = marker("xl", 2, &[]);
+    let mark = marker.mark(&cell(&marker, "B[0,1]"), 17.0, &[]);
+    assert!(mark.findings.is_empty() && mark.feedback.starts_with("No known slip"));
+}
+
+#[test]
+fn a_value_lists_the_slips_of_its_own_formula() {
+    let ids: Vec<String> =
+        marker("xl", 2, &[]).slips_of("Z").into_iter().map(|slip| slip.id).collect();
+    assert!(
+        ids.contains(&"no-scale".to_owned()) && !ids.contains(&"degrees".to_owned()),
+        "{ids:?}"
+    );
+}
+
+#[test]
+fn the_manual_lists_every_slip() {
+    let manual = include_str!("../../../docs/quiz.md");
+    for known in KNOWN {
+        assert!(manual.contains(&format!("`{}`", known.id)), "{}", known.id);
+    }
+}
