@@ -184,7 +184,8 @@ impl Diagnoser {
         let written = |exact: &Work| {
             // The figures on show are the ones that the learner will recognise.
             let shown = honest::with_figures(exact, digits);
-            let is_theirs = is_near(answer, shown.value(), digits + 1) || figure::round(shown.value(), digits) == answer;
+            let is_theirs = is_near(answer, shown.value(), digits + 1)
+                || figure::round(shown.value(), digits) == answer;
             let work = if is_theirs { &shown } else { exact };
             let decimals = if figure::is_whole(work.value()) { 0 } else { digits };
             Arithmetic::new(work, work.value(), decimals, digits)

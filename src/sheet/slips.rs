@@ -20,7 +20,8 @@ pub struct Known {
     pub remedy: &'static str,
     /// A habit is repeated wherever it can be. Anything else happens in one place.
     pub is_habit: bool,
-    /// Each reads `pattern => replacement`, and may end in `if condition`.
+    /// Each reads `pattern => replacement`, and may end in `if condition`. One that begins with
+    /// `also` is tried alone, and together with the one before it.
     rules: &'static [&'static str],
 }
 
@@ -51,6 +52,7 @@ pub fn variants(sheet: &Sheet) -> Vec<Variant> {
     });
     let constants = constants(sheet);
     let mut variants = Vec::new();
+    let mut previous = Vec::new();
     for (known, rule) in RULES.iter() {
         let rewriter = Rewriter { sheet, rule, constants: &constants };
         let mut found = Vec::new();
@@ -62,9 +64,14 @@ pub fn variants(sheet: &Sheet) -> Vec<Variant> {
             };
             found.extend(rewritten.into_iter().map(|formula| vec![(name.clone(), formula)]));
         }
+        let everywhere = found.concat();
         if known.is_habit && found.len() > 1 {
-            found.push(found.concat());
+            found.push(everywhere.clone());
         }
+        if rule.is_companion && !found.is_empty() {
+            found.push([previous, everywhere.clone()].concat());
+        }
+        previous = everywhere;
         for formulas in found {
             let variant = Variant { id: known.id.to_owned(), is_habit: known.is_habit, formulas };
             if !variants.contains(&variant) {

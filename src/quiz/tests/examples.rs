@@ -54,7 +54,7 @@ fn distances() {
 
 #[test]
 fn a_missing_shift_is_right_in_the_last_row_only() {
-    let marker = marker("shift", 2, &[("T", "1,2,3,4;5,6,7,8;9,10,11,12;13,14,15,16")]);
+    let marker = marker("shift", 2, &[("table", "1,2,3,4;5,6,7,8;9,10,11,12;13,14,15,16")]);
     assert_first(&marker, "BD[1,0]", &[("no-shift", 5.0)]);
     assert!(marker.is_right(&cell(&marker, "BD[3,0]"), 13.0));
 }
@@ -126,4 +126,12 @@ fn loss() {
         "loss",
         &[("loss-summed", 4.382), ("log-base", 0.6344), ("log-base", 2.1073)],
     );
+}
+
+#[test]
+fn heads_joined_by_the_same_reshape() {
+    // With no queries a head averages its rows. Reshaped, the first head has [1, 2] and [3, 4].
+    let settings = [("X", "1,2,3,4;5,6,7,8"), ("Wq", "0"), ("Wv", IDENTITY)];
+    let slips: [(&str, &[f64]); 1] = [("heads-reshaped", &[2.0, 3.0, 2.0, 3.0])];
+    assert_row(&marker("heads", 2, &settings), "O", 0, &[3.0, 4.0, 5.0, 6.0], &slips);
 }

@@ -13,18 +13,27 @@ pub struct Rule {
     pattern: Formula,
     replacement: Formula,
     condition: Option<Formula>,
+    /// Whether it may be made together with the rule before it.
+    pub is_companion: bool,
 }
 
 impl Rule {
     /// Reads `pattern => replacement if condition`.
     pub fn parse(text: &str) -> Self {
         let formula = |text: &str| text.parse().expect("the table holds valid formulas");
+        let is_companion = text.starts_with("also ");
+        let text = text.trim_start_matches("also ");
         let (pattern, rest) = text.split_once(" => ").expect("a rule has an arrow");
         let (replacement, condition) = match rest.split_once(" if ") {
             Some((replacement, condition)) => (replacement, Some(formula(condition))),
             None => (rest, None),
         };
-        Self { pattern: formula(pattern), replacement: formula(replacement), condition }
+        Self {
+            pattern: formula(pattern),
+            replacement: formula(replacement),
+            condition,
+            is_companion,
+        }
     }
 }
 

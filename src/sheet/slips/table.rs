@@ -19,6 +19,11 @@ macro_rules! angle {
     };
 }
 
+const TRANSPOSED: [&str; 2] = [
+    "A row was used where the column was needed, or the other way round.",
+    "Cell [i,j] of a product is row i on the left times column j on the right.",
+];
+
 pub const KNOWN: &[Known] = &[
     habit(
         "degrees",
@@ -107,7 +112,7 @@ pub const KNOWN: &[Known] = &[
         ],
         &[
             "distances(q, k) => range(rows(q)) - range(rows(k)).T if rows(q) > 1",
-            "mask(x) => mask(stack(x, zeros(columns(x) - rows(x), columns(x))))[:rows(x)] \
+            "also mask(x) => mask(stack(x, zeros(columns(x) - rows(x), columns(x))))[:rows(x)] \
              if columns(x) > rows(x)",
         ],
     ),
@@ -132,7 +137,7 @@ pub const KNOWN: &[Known] = &[
         ],
         &[
             "head(x, i, n) => reshape(x, n * rows(x), columns(x) / n)[i * rows(x):(i + 1) * rows(x)]",
-            "join(x, y) => reshape(stack(x, y), rows(x), 2 * columns(x)) if columns(x) == columns(y)",
+            "also join(x, y) => reshape(stack(x, y), rows(x), columns(x) + columns(y))",
         ],
     ),
     habit(
@@ -225,22 +230,17 @@ pub const KNOWN: &[Known] = &[
     ),
     lapse(
         "transposed",
-        [
-            "A row was used where the column was needed, or the other way round.",
-            "Cell [i,j] of a product is row i on the left times column j on the right.",
-        ],
+        TRANSPOSED,
         &[
             "x @ y => x @ y.T if rows(y) == columns(y)",
             "x @ y => x.T @ y if rows(x) == columns(x)",
             "x @ y.T => y @ x.T if rows(x) == rows(y)",
         ],
     ),
+    // PyTorch keeps its weights transposed, and a port may forget that for all of them.
     habit(
         "transposed",
-        [
-            "A row of the weights was used where the column was needed.",
-            "Weights multiply on the right here. PyTorch's Linear stores them transposed.",
-        ],
+        TRANSPOSED,
         &["x @ weights => x @ weights.T if rows(weights) == columns(weights)"],
     ),
     lapse(

@@ -1,0 +1,199 @@
+//! `quiz`, `check` and `compare`, through the real binary.
+
+pub mod support;
+
+use std::fs::File;
+
+use serde_json::{Value, json};
+use support::terminal::Terminal;
+use support::{Home, fixture};
+
+/// The exit status and the JSON of a command.
+fn report(home: &Home, arguments: &[&str]) -> (i32, Value) {
+    let output = home.run(&[arguments, &["--format", "json"]].concat());
+    let problem = String::from_utf8_lossy(&output.stderr);
+    let report = serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("{problem}"));
+    (output.status.code().unwrap(), report)
+}
+
+fn compare(lesson: &str, file: &Value) -> (i32, Value) {
+    let home = Home::default();
+    home.write("mine.json", file.to_string());
+    report(&home, &["compare", lesson, "mine.json"])
+}
+
+/// Each reference case as its lesson and one object of inputs and results.
+fn cases() -> Vec<(String, Value)> {
+    let cases: Vec<Value> = serde_json::from_reader(File::open(fixture("lessons.json")).unwrap()).unwrap();
+    let merged = |case: &Value| {
+        let parts = ["inputs", "expected"].iter().flat_map(|part| case[part].as_object().unwrap().clone());
+        (case["lesson"].as_str().unwrap().to_owned(), Value::Object(parts.collect()))
+    };
+    cases.iter().map(merged).collect()
+}
+
+fn case(lesson: &str) -> Value {
+    cases().into_iter().find(|(id, _)| id == lesson).unwrap().1
+}
+
+fn mapped(value: &Value, change: &dyn Fn(Option<f64>) -> Value) -> Value {
+    match value {
+        Value::Object(values) => values.iter().map(|(name, v)| (name.clone(), mapped(v, change))).collect(),
+        Value::Array(values) => values.iter().map(|value| mapped(value, change)).collect(),
+        Value::String(_) => value.clone(),
+        _ => change(value.as_f64()),
+    }
+}
+
+fn plain_quiz(home: &Home, arguments: &[&str], typed: &str) -> String {
+    home.write("typed.txt", typed);
+    let mut command = home.command(&[&["quiz", "--plain"], arguments].concat());
+    let output = command.stdin(File::open(home.path("typed.txt")).unwrap()).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+#[test]
+fn check_reads_answers_as_people_type_them() {
+    let home = Home::default();
+    for answer in ["-1.33", "−1,33", "0.49+0.09-1.91", "-133%", "-4/3"] {
+        let (status, report) = report(&home, &["check", "xl", "B[0,1]", answer]);
+        assert_eq!((status, &report["verdict"], &report["slips"]), (0, &json!("right"), &json!([])));
+    }
+    assert_eq!(report(&home, &["check", "shift", "Z[0,1]", "-inf"]).0, 0);
+    assert!(home.refusal(&["check", "xl", "B[0,1]", "about one"]).contains("cannot read"));
+    assert!(home.refusal(&["check", "xl", "B[1,1]", "1"]).contains("B[0,3]"));
+}
+
+#[test]
+fn check_names_the_slip() {
+    let (home, arguments) = (Home::default(), ["check", "xl", "R[0,2]", "0.0005", "--digits", "4"]);
+    let (status, report) = report(&home, &arguments);
+    assert_eq!((status, &report["verdict"], &report["slips"][0]), (1, &json!("wrong"), &json!("degrees")));
+    assert!(report["feedback"].as_str().unwrap().contains("radians"));
+    let text = String::from_utf8(home.run(&arguments).stdout).unwrap();
+    assert!(text.contains("likely R[0,2]") && text.contains("R[0,2] is 0.0300"), "{text}");
+}
+
+#[test]
+fn compare_accepts_every_reference_case_in_single_precision() {
+    for (lesson, file) in cases() {
+        let single = mapped(&file, &|number| json!(number.map(|number| number as f32)));
+        let (status, report) = compare(&lesson, &single);
+        assert_eq!((status, &report["first"]), (0, &Value::Null), "{lesson}: {report}");
+        assert_eq!(report["unknown"], json!([]));
+    }
+}
+
+#[test]
+fn compare_takes_the_forms_that_implementations_write() {
+    let mut file = case("xl");
+    file["dist"] = json!([3, 2, 1, 0]);
+    file["u"] = json!([[1], [0], [-1], [0]]);
+    file["Q"] = json!([[file["Q"]]]);
+    file["attn_mask"] = json!([1, 1]);
+    let (status, report) = compare("xl", &file);
+    assert_eq!((status, &report["unknown"]), (0, &json!(["attn_mask"])), "{report}");
+
+    for masked in [json!(-1e4), json!(f32::MIN), json!("-inf")] {
+        let file = mapped(&case("shift"), &|number| number.map_or(masked.clone(), Value::from));
+        assert_eq!(compare("shift", &file).0, 0, "{masked}");
+    }
+    let mut file = case("teacher-forcing");
+    file["targets"] = file["targets"].as_array().unwrap().iter().map(|row| row[0].clone()).collect();
+    assert_eq!(compare("teacher-forcing", &file).0, 0);
+}
+
+#[test]
+fn compare_finds_the_first_difference_and_its_slip() {
+    let found = |lesson: &str, file: &Value| {
+        let (status, report) = compare(lesson, file);
+        assert_eq!(status, 1);
+        (report["first"].clone(), report["slips"].clone())
+    };
+    let mut file = case("xl");
+    file["Z"] = file["S"].clone();
+    file["O"] = json!([0, 0, 0, 0]);
+    assert_eq!(found("xl", &file), (json!("Z"), json!(["no-scale"])));
+
+    // The weights of the unscaled scores, with nothing before them.
+    let file = json!({"P": [0.022116, 0.213926, 0.092347, 0.671611]});
+    assert_eq!(found("xl", &file), (json!("P"), json!(["no-scale"])));
+
+    let file = mapped(&case("shift"), &|number| json!(number.unwrap_or(0.0)));
+    assert_eq!(found("shift", &file), (json!("Z"), json!(["mask-zero"])));
+
+    assert_eq!(found("xl", &json!({"A": [1, 5, 2, 3.01]})), (json!("A"), json!([])));
+    assert_eq!(found("xl", &json!({"A": [1, 5, 2]})), (json!("A"), json!([])));
+    assert_eq!(found("xl", &json!({"A": [1, 5, null, 3]})), (json!("A"), json!([])));
+}
+
+#[test]
+fn compare_refuses_what_it_cannot_judge() {
+    let home = Home::default();
+    let files = [
+        (r#"{"u": [1, 0, 0, 0], "scores": [1]}"#, "no result to compare"),
+        (r#"{"u": [1, 0, 0], "C": [1, 2, 3, 4]}"#, "u: expected 4 columns"),
+        (r#"{"u": [1, 0, 0, NaN], "C": [1, 2, 3, 4]}"#, "must be finite"),
+    ];
+    for (text, cause) in files {
+        home.write("mine.json", text);
+        let message = home.refusal(&["compare", "xl", "mine.json"]);
+        assert!(message.contains(cause) && message.contains("mine.json"), "{message}");
+    }
+}
+
+#[test]
+fn a_seed_gives_the_same_quiz_whatever_the_progress() {
+    let (home, typed) = (Home::default(), "1\n".repeat(11));
+    let first = plain_quiz(&home, &["xl", "--seed", "7"], &typed);
+    assert!(first.contains("3 of 11 right") && first.contains("R: 0 of 1. Review step"), "{first}");
+    assert_eq!(plain_quiz(&home, &["--seed", "7"], &typed), first);
+}
+
+#[test]
+fn a_plain_quiz_gives_hints_and_stops_at_the_end_of_its_input() {
+    let text = plain_quiz(&Home::default(), &["xl", "--seed", "7"], "7\n1\nh\ntwo\n3-1\n");
+    for part in ["from 1 to 3", "Hint: dist[1,0] =", "Not marked", "2 of 2 right"] {
+        assert!(text.contains(part), "{part}: {text}");
+    }
+}
+
+#[test]
+fn lint_wants_words_for_a_new_slip_and_room_for_a_question() {
+    let home = Home::default();
+    let choice = format!("{{ answer = \"{}\", why = \"No.\" }},", "word ".repeat(90));
+    let additions = format!(
+        "[[slips]]\nid = \"doubled\"\nformulas = {{ S = \"2 * A\" }}\n\
+         [[questions]]\nstage = \"A\"\nask = \"Which?\"\n\
+         right = {{ answer = \"This.\", why = \"Yes.\" }}\nwrong = [{}]\n",
+        choice.repeat(4)
+    );
+    home.write("mine.toml", format!("{}\n{additions}", include_str!("../lessons/xl.toml")));
+    let message = home.refusal(&["lint", "mine.toml"]);
+    assert!(message.contains("doubled is a new slip") && message.contains("question overflows 80x24"), "{message}");
+}
+
+#[test]
+fn a_whole_quiz_is_taken_left_and_resumed() {
+    let home = Home::default();
+    let mut terminal = Terminal::open(&home, &["quiz", "xl", "--seed", "7"]);
+    // Only B[0,1] is answered wrongly, with a minus sign lost.
+    let answers = ["1", "2\r", "4", "2\r", "1.68\r", "3", "0.44+0.89\r", "3.31\r", "1", "1", "2"];
+    for (place, answer) in answers.iter().enumerate() {
+        terminal.see(&format!("question {} of 11", place + 1)).press(answer).see("review the step").press("\r");
+    }
+    terminal.see("10 of 11 right").see("A minus sign was lost.");
+    terminal.press("\r").see("Esc returns to the quiz").see("B = q @ Rp.T").press("\x1b").see("10 of 11 right");
+    assert_eq!(terminal.press("q").finish(), 0);
+    assert!(terminal.is_restored());
+    let progress = home.json(&["progress"]);
+    assert_eq!(progress["lessons"]["xl"]["stages"]["B"], json!({"right": 0, "wrong": 1, "streak": 0}));
+    assert_eq!(progress["slips"], json!({"sign": 1}));
+
+    // The next quiz begins with what was missed, and can be left after any answer.
+    let mut terminal = Terminal::open(&home, &["quiz"]);
+    assert_eq!(terminal.see("question 1 of 12").press("1\r\x03").finish(), 0);
+    let stage = &home.json(&["progress"])["lessons"]["xl"]["stages"]["B"];
+    assert_eq!(stage["right"].as_u64().unwrap() + stage["wrong"].as_u64().unwrap(), 2);
+}
