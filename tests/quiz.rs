@@ -24,9 +24,11 @@ fn compare(lesson: &str, file: &Value) -> (i32, Value) {
 
 /// Each reference case as its lesson and one object of inputs and results.
 fn cases() -> Vec<(String, Value)> {
-    let cases: Vec<Value> = serde_json::from_reader(File::open(fixture("lessons.json")).unwrap()).unwrap();
+    let cases: Vec<Value> =
+        serde_json::from_reader(File::open(fixture("lessons.json")).unwrap()).unwrap();
     let merged = |case: &Value| {
-        let parts = ["inputs", "expected"].iter().flat_map(|part| case[part].as_object().unwrap().clone());
+        let parts =
+            ["inputs", "expected"].iter().flat_map(|part| case[part].as_object().unwrap().clone());
         (case["lesson"].as_str().unwrap().to_owned(), Value::Object(parts.collect()))
     };
     cases.iter().map(merged).collect()
@@ -38,7 +40,9 @@ fn case(lesson: &str) -> Value {
 
 fn mapped(value: &Value, change: &dyn Fn(Option<f64>) -> Value) -> Value {
     match value {
-        Value::Object(values) => values.iter().map(|(name, v)| (name.clone(), mapped(v, change))).collect(),
+        Value::Object(values) => {
+            values.iter().map(|(name, v)| (name.clone(), mapped(v, change))).collect()
+        }
         Value::Array(values) => values.iter().map(|value| mapped(value, change)).collect(),
         Value::String(_) => value.clone(),
         _ => change(value.as_f64()),
@@ -58,7 +62,10 @@ fn check_reads_answers_as_people_type_them() {
     let home = Home::default();
     for answer in ["-1.33", "−1,33", "0.49+0.09-1.91", "-133%", "-4/3"] {
         let (status, report) = report(&home, &["check", "xl", "B[0,1]", answer]);
-        assert_eq!((status, &report["verdict"], &report["slips"]), (0, &json!("right"), &json!([])));
+        assert_eq!(
+            (status, &report["verdict"], &report["slips"]),
+            (0, &json!("right"), &json!([]))
+        );
     }
     assert_eq!(report(&home, &["check", "shift", "Z[0,1]", "-inf"]).0, 0);
     assert!(home.refusal(&["check", "xl", "B[0,1]", "about one"]).contains("cannot read"));
@@ -69,7 +76,10 @@ fn check_reads_answers_as_people_type_them() {
 fn check_names_the_slip() {
     let (home, arguments) = (Home::default(), ["check", "xl", "R[0,2]", "0.0005", "--digits", "4"]);
     let (status, report) = report(&home, &arguments);
-    assert_eq!((status, &report["verdict"], &report["slips"][0]), (1, &json!("wrong"), &json!("degrees")));
+    assert_eq!(
+        (status, &report["verdict"], &report["slips"][0]),
+        (1, &json!("wrong"), &json!("degrees"))
+    );
     assert!(report["feedback"].as_str().unwrap().contains("radians"));
     let text = String::from_utf8(home.run(&arguments).stdout).unwrap();
     assert!(text.contains("likely R[0,2]") && text.contains("R[0,2] is 0.0300"), "{text}");
@@ -100,7 +110,8 @@ fn compare_takes_the_forms_that_implementations_write() {
         assert_eq!(compare("shift", &file).0, 0, "{masked}");
     }
     let mut file = case("teacher-forcing");
-    file["targets"] = file["targets"].as_array().unwrap().iter().map(|row| row[0].clone()).collect();
+    file["targets"] =
+        file["targets"].as_array().unwrap().iter().map(|row| row[0].clone()).collect();
     assert_eq!(compare("teacher-forcing", &file).0, 0);
 }
 
@@ -171,7 +182,10 @@ fn lint_wants_words_for_a_new_slip_and_room_for_a_question() {
     );
     home.write("mine.toml", format!("{}\n{additions}", include_str!("../lessons/xl.toml")));
     let message = home.refusal(&["lint", "mine.toml"]);
-    assert!(message.contains("doubled is a new slip") && message.contains("question overflows 80x24"), "{message}");
+    assert!(
+        message.contains("doubled is a new slip") && message.contains("question overflows 80x24"),
+        "{message}"
+    );
 }
 
 #[test]
@@ -181,14 +195,26 @@ fn a_whole_quiz_is_taken_left_and_resumed() {
     // Only B[0,1] is answered wrongly, with a minus sign lost.
     let answers = ["1", "2\r", "4", "2\r", "1.68\r", "3", "0.44+0.89\r", "3.31\r", "1", "1", "2"];
     for (place, answer) in answers.iter().enumerate() {
-        terminal.see(&format!("question {} of 11", place + 1)).press(answer).see("review the step").press("\r");
+        terminal
+            .see(&format!("question {} of 11", place + 1))
+            .press(answer)
+            .see("review the step")
+            .press("\r");
     }
     terminal.see("10 of 11 right").see("A minus sign was lost.");
-    terminal.press("\r").see("Esc returns to the quiz").see("B = q @ Rp.T").press("\x1b").see("10 of 11 right");
+    terminal
+        .press("\r")
+        .see("Esc returns to the quiz")
+        .see("B = q @ Rp.T")
+        .press("\x1b")
+        .see("10 of 11 right");
     assert_eq!(terminal.press("q").finish(), 0);
     assert!(terminal.is_restored());
     let progress = home.json(&["progress"]);
-    assert_eq!(progress["lessons"]["xl"]["stages"]["B"], json!({"right": 0, "wrong": 1, "streak": 0}));
+    assert_eq!(
+        progress["lessons"]["xl"]["stages"]["B"],
+        json!({"right": 0, "wrong": 1, "streak": 0})
+    );
     assert_eq!(progress["slips"], json!({"sign": 1}));
 
     // The next quiz begins with what was missed, and can be left after any answer.

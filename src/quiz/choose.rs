@@ -1,5 +1,6 @@
 //! Choosing the questions of a quiz.
 
+use std::cmp::Reverse;
 use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 
@@ -53,14 +54,16 @@ impl Plan {
         let need = |topic: &Topic| need(topic, progress);
         let questions = if self.lessons.len() == 1 {
             let mut slots = topics.clone();
-            // Stages with something to work out are the ones worth a second question.
+            // Stages with several results to work out are the first to get a second question.
             let mut again: Vec<&Topic> = topics.iter().filter(|t| !t.worked().is_empty()).collect();
             chooser.random.shuffle(&mut again);
+            again.sort_by_key(|topic| Reverse(topic.results().min(3)));
             slots.extend(
                 again.into_iter().cycle().take(LENGTH.saturating_sub(slots.len())).cloned(),
             );
             let mut questions = chooser.fill(&slots);
-            questions.sort_by_key(|question| question.step);
+            // A matrix that is shown whole, to find its wrong cell, would answer its other questions.
+            questions.sort_by_key(|question| (question.step, question.kind == Kind::Spot));
 
             topics.retain(|topic| need(topic) == Need::Missed);
             chooser.random.shuffle(&mut topics);
@@ -111,8 +114,7 @@ fn need(topic: &Topic, progress: &Progress) -> Need {
 struct Chooser<'a> {
     random: Random,
     fits: Fits<'a>,
-    /// The lesson and the words of each question so far.
-    asked: Vec<(String, String)>,
+    asked: Vec<Question>,
 }
 
 impl Chooser<'_> {
@@ -143,14 +145,21 @@ impl Chooser<'_> {
     }
 
     fn draw(&mut self, topic: &Topic, kind: Kind) -> Option<Question> {
-        (0..ATTEMPTS).find_map(|_| {
+        (0..ATTEMPTS).find_map(|attempt| {
             let question = topic.question(kind, &mut self.random)?;
-            let key = (topic.exercise().lesson.id.clone(), question.ask.text());
+            // The first draws hold out for a step that has not been asked about.
+            let is_repeat = |old: &Question| {
+                let is_near =
+                    attempt < ATTEMPTS / 2 && kind != Kind::Concept && old.step == question.step;
+                let has_cell = old.cell.is_some() && old.cell == question.cell;
+                Arc::ptr_eq(&old.marker, &question.marker)
+                    && (is_near || has_cell || old.ask == question.ask)
+            };
             // An author's own question is asked even if it needs a taller window.
-            let is_good =
-                !self.asked.contains(&key) && (kind == Kind::Concept || (self.fits)(&question));
+            let is_good = !self.asked.iter().any(is_repeat)
+                && (kind == Kind::Concept || (self.fits)(&question));
             is_good.then(|| {
-                self.asked.push(key);
+                self.asked.push(question.clone());
                 question
             })
         })

@@ -12,6 +12,7 @@ pub use help::Hint;
 use super::Marker;
 use crate::lesson::{Exercise, Panel, Paragraph, Role, Run, Tone, Wording};
 use crate::random::Random;
+use crate::sheet::slips::owner;
 use crate::sheet::{Cell, Name};
 use crate::spelling::printable;
 
@@ -96,6 +97,15 @@ impl Topic {
         self.steps().flat_map(of_step).collect()
     }
 
+    /// How many of those are no side demonstration.
+    pub fn results(&self) -> usize {
+        self.worked().iter().filter(|(_, name)| !self.is_aside(name)).count()
+    }
+
+    fn is_aside(&self, name: &str) -> bool {
+        self.exercise().lesson.about(owner(name)).is_some_and(|about| about.role == Role::Extra)
+    }
+
     /// A question of this kind, if the draw finds one.
     pub fn question(&self, kind: Kind, random: &mut Random) -> Option<Question> {
         let worked = self.worked();
@@ -109,10 +119,9 @@ impl Topic {
             Kind::Predict => predict::question,
         };
         // A larger matrix has more to ask about than a total, or than a side demonstration.
-        let Exercise { lesson, sheet, .. } = self.exercise();
         let tickets = worked.iter().flat_map(|entry @ (_, name)| {
-            let is_aside = lesson.about(name).is_some_and(|about| about.role == Role::Extra);
-            sheet.cells(name).take(if is_aside { 2 } else { MOST_TICKETS }).map(move |_| entry)
+            let most = if self.is_aside(name) { 2 } else { MOST_TICKETS };
+            self.exercise().sheet.cells(name).take(most).map(move |_| entry)
         });
         let tickets: Vec<&(usize, Name)> = tickets.collect();
         let (step, name) = random.pick(&tickets);

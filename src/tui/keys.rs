@@ -166,6 +166,10 @@ pub const HEADINGS: &[(Mode, &str)] = &[
     (Learn, "Learning"),
     (Trace, "Tracing a cell"),
     (Field, "Typing"),
+    (Question, "A quiz: working out a cell"),
+    (Choice, "A quiz: choosing"),
+    (Marked, "A quiz: after an answer"),
+    (Results, "A quiz: the results"),
     (Present, "Presenting"),
     (Inspect, "Inspecting the model"),
 ];

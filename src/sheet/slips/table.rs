@@ -137,7 +137,8 @@ pub const KNOWN: &[Known] = &[
         ],
         &[
             "head(x, i, n) => reshape(x, n * rows(x), columns(x) / n)[i * rows(x):(i + 1) * rows(x)]",
-            "also join(x, y) => reshape(stack(x, y), rows(x), columns(x) + columns(y))",
+            "also join(x, y) => reshape(stack(x, y), rows(x), columns(x) + columns(y)) \
+             if joined_width > 0",
         ],
     ),
     habit(
