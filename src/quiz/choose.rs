@@ -149,8 +149,12 @@ impl Chooser<'_> {
             let question = topic.question(kind, &mut self.random)?;
             // The first draws hold out for a step that has not been asked about.
             let is_repeat = |old: &Question| {
-                let is_near =
-                    attempt < ATTEMPTS / 2 && kind != Kind::Concept && old.step == question.step;
+                let is_choosy = match kind {
+                    Kind::Concept => false,
+                    Kind::Shape if old.kind == kind => true,
+                    _ => attempt < ATTEMPTS / 2,
+                };
+                let is_near = is_choosy && old.step == question.step;
                 let has_cell = old.cell.is_some() && old.cell == question.cell;
                 Arc::ptr_eq(&old.marker, &question.marker)
                     && (is_near || has_cell || old.ask == question.ask)

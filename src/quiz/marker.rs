@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::diagnosis::Diagnoser;
 use super::{Finding, Slip, follow, honest};
 use crate::lesson::Exercise;
+use crate::sheet::slips::owner;
 use crate::sheet::{Cell, Name};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -126,6 +127,16 @@ impl Marker {
                 Mark { verdict: Verdict::Wrong, findings, feedback }
             }
         }
+    }
+
+    /// Marks an answer for which the operands were given, so that no earlier slip can be behind it.
+    pub fn mark_alone(&self, cell: &Cell, answer: f64) -> Mark {
+        let mut mark = self.mark(cell, answer, &[]);
+        if mark.verdict == Verdict::Wrong {
+            mark.findings.retain(|finding| owner(&finding.made_in.name) == owner(&cell.name));
+            mark.feedback = self.feedback(cell, &mark.findings);
+        }
+        mark
     }
 
     fn feedback(&self, cell: &Cell, findings: &[Finding]) -> String {

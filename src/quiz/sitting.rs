@@ -64,7 +64,7 @@ impl Sitting {
 
     pub fn answer(&mut self, number: f64) -> Option<Change> {
         let question = self.open_question()?;
-        let mark = question.marker.mark(question.typed_cell()?, number, &[]);
+        let mark = question.marker.mark_alone(question.typed_cell()?, number);
         self.record(Reply::Number(number, mark))
     }
 

@@ -12,7 +12,7 @@ use crate::sheet::{Cell, Name, Sheet, Value, Work};
 /// The best of this many cells is asked about.
 const CELLS_TRIED: usize = 6;
 /// A cell with more operands than this is a chore.
-const MOST_OPERANDS: usize = 24;
+const MOST_OPERANDS: usize = 48;
 
 pub fn work_out(blank: Question, name: &Name, random: &mut Random) -> Option<Question> {
     let cell = telling_cell(&blank.marker, name, random)?;

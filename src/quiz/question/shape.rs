@@ -51,8 +51,7 @@ pub fn question(blank: Question, name: &Name, random: &mut Random) -> Option<Que
     let wrong = wrong.iter().map(|(shape, why)| Choice::new(&written(*shape), why)).collect();
     let given =
         listed(operands.iter().map(|(shape, name)| format!("`{name}` is {}", written(*shape))));
-    let ask =
-        format!("Suppose that {given}. What shape, rows × columns, is {}?", blank.equation(name)?);
+    let ask = format!("{}. If {given}, what shape is `{name}`?", blank.equation(name)?);
     Question { ask: words(&ask), ..blank }.offering(right, wrong, random)
 }
 

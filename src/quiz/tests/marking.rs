@@ -79,6 +79,13 @@ fn an_earlier_slip_is_a_finding_at_four_decimals_and_a_possibility_at_two() {
 }
 
 #[test]
+fn with_the_operands_given_no_earlier_slip_is_blamed() {
+    let marker = marker("xl", 4, &[]);
+    assert!(marker.mark_alone(&cell(&marker, "P[0,3]"), 0.6716).findings.is_empty());
+    assert_eq!(marker.mark_alone(&cell(&marker, "Z[0,3]"), 3.0).findings[0].slip.id, "no-scale");
+}
+
+#[test]
 fn a_lost_sign_is_looked_for_in_the_asked_cell_alone() {
     // B[0,1] with one sign lost is -1.5064, which would make S[0,1] 1.6750.
     assert!(named(&marker("xl", 4, &[]), "S[0,1]", 1.675).is_empty());

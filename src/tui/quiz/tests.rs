@@ -47,7 +47,7 @@ fn a_seed_gives_one_quiz() {
         "Work out D[0,1], where D = v @ Rp.T.",
         "Work out S[0,1], where S = A + B + C + D.",
         "Someone worked out P.exp = exp(Z), and slipped once. In which cell?",
-        "Suppose that P is 1×12 and V is 12×8. What shape, rows × columns, is O = P @ V?",
+        "O = P @ V. If P is 1×12 and V is 12×8, what shape is O?",
         "Erase the words and keep only their number. Which term can you still work out?",
     ];
     assert_eq!(asks(&quiz("xl", 7)), expected);
