@@ -53,7 +53,10 @@ impl Ways {
     /// operation with parts, such as softmax, started from its operands as shown.
     fn on_paper(&self) -> &[Sheet] {
         self.on_paper.get_or_init(|| {
-            let (sheet, digits) = (&self.exact, self.digits);
+            // An input is given to the learner, even where a formula made it.
+            let made = self.exact.entries().filter(|e| e.is_input() && e.formula().is_some());
+            let given = made.filter_map(|e| Some((e.name().clone(), e.value.clone().ok()?)));
+            let (sheet, digits) = (&self.exact.with_values(given), self.digits);
             let mut sheets = vec![sheet.rounded(digits)];
             let inputs = self.as_shown(sheet.entries().filter(|entry| entry.is_input()));
             if !inputs.is_empty() {

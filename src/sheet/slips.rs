@@ -4,6 +4,7 @@ mod arithmetic;
 mod pattern;
 mod table;
 
+use std::collections::HashMap;
 use std::sync::LazyLock;
 
 pub use arithmetic::miscalculations;
@@ -50,13 +51,13 @@ pub fn variants(sheet: &Sheet) -> Vec<Variant> {
         };
         KNOWN.iter().flat_map(rules).collect()
     });
-    let constants = constants(sheet);
+    let (constants, worked) = (constants(sheet), worked(sheet));
     let mut variants = Vec::new();
     let mut previous = Vec::new();
     for (known, rule) in RULES.iter() {
         let rewriter = Rewriter { sheet, rule, constants: &constants };
         let mut found = Vec::new();
-        let places = places(sheet, &rewriter);
+        let places = places(&worked, &rewriter);
         for &(name, formula) in &places {
             let rewritten = match known.is_habit {
                 true => vec![rewriter.everywhere(formula)],
@@ -82,19 +83,32 @@ pub fn variants(sheet: &Sheet) -> Vec<Variant> {
     variants
 }
 
+/// The values that a learner works out: no input, and nothing that only serves to make one.
+fn worked(sheet: &Sheet) -> Vec<&Entry> {
+    let mut is_wanted: HashMap<&Name, bool> = HashMap::new();
+    let mut worked = Vec::new();
+    for entry in sheet.entries().rev() {
+        let is_worked = !entry.is_input() && is_wanted.get(entry.name()) != Some(&false);
+        entry.needs().iter().for_each(|need| *is_wanted.entry(need).or_default() |= is_worked);
+        worked.extend(is_worked.then_some(entry));
+    }
+    worked.reverse();
+    worked
+}
+
 /// The formulas that a rule fits: as they were written, or else as their workings follow them.
-fn places<'a>(sheet: &'a Sheet, rewriter: &Rewriter) -> Vec<(&'a Name, &'a Formula)> {
+fn places<'a>(entries: &[&'a Entry], rewriter: &Rewriter) -> Vec<(&'a Name, &'a Formula)> {
     let fits = |formula: &&Formula| rewriter.occurs_in(formula);
     // Rewriting a whole rewrites its parts too.
     let is_covered = |entry: &Entry| {
-        let whole = sheet.entry(owner(entry.name())).filter(|_| entry.is_part());
+        let whole = rewriter.sheet.entry(owner(entry.name())).filter(|_| entry.is_part());
         whole.and_then(Entry::formula).filter(fits).is_some()
     };
     let place = |entry: &'a Entry| {
         let formula = entry.formula().filter(fits).or(entry.worked_formula().filter(fits))?;
         (entry.pin.whole.is_none() && !is_covered(entry)).then_some((entry.name(), formula))
     };
-    sheet.entries().filter_map(place).collect()
+    entries.iter().copied().filter_map(place).collect()
 }
 
 /// The sizes that a replacement may mention, where the sheet has them.

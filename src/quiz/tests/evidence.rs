@@ -178,7 +178,11 @@ fn gather(seeds: Range<u64>, digits: usize) -> Evidence {
 }
 
 fn assert_sound(seeds: Range<u64>) {
-    let [two, four] = [2, 4].map(|digits| gather(seeds.clone(), digits));
+    let [two, four] = std::thread::scope(|scope| {
+        let runs = [(seeds.clone(), 2), (seeds, 4)];
+        runs.map(|(seeds, digits)| scope.spawn(move || gather(seeds, digits)))
+            .map(|run| run.join().unwrap())
+    });
     for evidence in [&two, &four] {
         assert_eq!(evidence.honest_refused.hits, 0);
         assert!(evidence.slip_named.percent() >= 95.0);

@@ -60,7 +60,7 @@ fn zeros_that_make_a_cell_trivial_earn_nothing() {
     assert_eq!(verdict(&marker, "Z[0,1]", 0.0, &[("S[0,1]", 0.0)]), Wrong);
     assert_eq!(verdict(&marker, "P.exp[0,1]", 1.0, &[("Z[0,1]", 0.0)]), Wrong);
     // One wrong zero in a sum that still takes work is an error like any other.
-    assert_eq!(verdict(&marker, "S[0,1]", -3.14, &[("A[0,1]", 0.0)]), FollowThrough);
+    assert_eq!(verdict(&marker, "S[0,2]", -0.98, &[("A[0,2]", 0.0)]), FollowThrough);
 }
 
 #[test]
