@@ -12,7 +12,7 @@
 mod checkpoint;
 mod forward;
 mod gradient;
-mod half;
+pub mod half;
 mod optimiser;
 mod reader;
 mod safetensors;

@@ -10,12 +10,12 @@ pub fn from_bf16(bits: u16) -> f32 {
     f32::from_bits(u32::from(bits) << 16)
 }
 
-/// Infinities come back as NaN: neither may be a weight.
 pub fn from_f16(bits: u16) -> f32 {
-    if bits & INFINITY == INFINITY {
-        return f32::NAN;
-    }
-    let size = f32::from_bits(u32::from(bits & !SIGN) << 13) * REBIAS;
+    let size = match bits & !SIGN {
+        INFINITY => f32::INFINITY,
+        size if size > INFINITY => f32::NAN,
+        size => f32::from_bits(u32::from(size) << 13) * REBIAS,
+    };
     if bits & SIGN == 0 { size } else { -size }
 }
 
@@ -40,7 +40,8 @@ mod tests {
             assert_eq!((from_f16(bits), to_f16(value)), (value, Some(bits)));
         }
         assert_eq!(from_bf16(0xc049), -3.140_625);
-        assert!(from_f16(0x7c00).is_nan() && from_f16(0xfe00).is_nan());
+        assert_eq!([0x7c00, 0xfc00].map(from_f16), [f32::INFINITY, f32::NEG_INFINITY]);
+        assert!(from_f16(0xfe00).is_nan());
         assert_eq!([65_520.0, f32::INFINITY, f32::NAN].map(to_f16), [None; 3]);
     }
 

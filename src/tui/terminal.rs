@@ -10,8 +10,9 @@ use crossterm::event::{
 };
 use crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, execute};
-use ratatui::backend::CrosstermBackend;
 use ratatui::buffer::Buffer;
+use ratatui::terminal::Terminal as Screen;
+use ratatui_crossterm::CrosstermBackend;
 
 use crate::view::Size;
 
@@ -25,7 +26,7 @@ pub enum Input {
 
 pub struct Terminal {
     // Its own `drop` prints an error if the terminal is gone, and that print would panic.
-    screen: ManuallyDrop<ratatui::Terminal<CrosstermBackend<BufWriter<Stdout>>>>,
+    screen: ManuallyDrop<Screen<CrosstermBackend<BufWriter<Stdout>>>>,
     has_mouse: bool,
     pub inputs: Receiver<Input>,
 }
@@ -47,7 +48,7 @@ impl Terminal {
         unix::watch(&sender)?;
         let backend = CrosstermBackend::new(BufWriter::with_capacity(1 << 16, io::stdout()));
         let mut terminal =
-            Self { screen: ManuallyDrop::new(ratatui::Terminal::new(backend)?), has_mouse, inputs };
+            Self { screen: ManuallyDrop::new(Screen::new(backend)?), has_mouse, inputs };
         terminal.enter()?;
         std::thread::spawn(move || forward_events(&sender));
         Ok(terminal)
