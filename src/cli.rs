@@ -2,12 +2,14 @@
 
 mod check;
 mod compare;
+mod completions;
 mod explain;
 mod export;
 mod learn;
 mod lint;
 mod list;
 mod mark;
+mod man;
 mod model;
 mod new;
 mod options;
@@ -74,6 +76,11 @@ enum Command {
     Lint(lint::Arguments),
     /// Run or train a real Transformer-XL, built on the lessons' own kernels
     Model(model::Arguments),
+    /// Print a script that lets your shell complete commands and options
+    Completions(completions::Arguments),
+    /// Print the manual page
+    #[command(after_help = "Example:\n  byhand man > byhand.1 && man ./byhand.1")]
+    Man,
 }
 
 /// Runs the `byhand` program on the process's arguments.
@@ -114,6 +121,8 @@ fn dispatch(Arguments { command, screen }: Arguments) -> anyhow::Result<ExitCode
         Some(Command::Mark(arguments)) => mark::run(&arguments),
         Some(Command::Lint(arguments)) => lint::run(&arguments),
         Some(Command::Model(arguments)) => model::run(&arguments, &screen),
+        Some(Command::Completions(arguments)) => completions::run(&arguments),
+        Some(Command::Man) => man::run(),
     }
 }
 

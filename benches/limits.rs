@@ -1,0 +1,110 @@
+//! Prints the tables in `docs/limits.md`: `cargo bench --bench limits`, on Linux.
+//!
+//! Every command runs under a 2 GB cap on memory. `BYHAND` may name another binary to measure.
+
+#[path = "../tests/limits/cases.rs"]
+mod cases;
+
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use wait4::Wait4;
+
+/// A lesson's own matrices are about 4×4.
+const SIDES: [usize; 4] = [4, 40, 256, 512];
+
+struct Run {
+    status: Option<i32>,
+    message: String,
+    seconds: f64,
+    cpu_seconds: f64,
+    megabytes: u64,
+}
+
+fn run(folder: &Path, arguments: &[String]) -> Run {
+    let binary = std::env::var("BYHAND").unwrap_or(env!("CARGO_BIN_EXE_byhand").into());
+    let errors = folder.join("errors");
+    let mut command = Command::new("sh");
+    command.args(["-c", "ulimit -v 2000000 && exec \"$@\"", "sh", &binary]).args(arguments);
+    command.current_dir(folder).env("BYHAND_HOME", folder);
+    command.stdout(Stdio::null()).stderr(fs::File::create(&errors).unwrap());
+    let start = Instant::now();
+    let used = command.spawn().and_then(|mut child| child.wait4()).unwrap();
+    Run {
+        seconds: start.elapsed().as_secs_f64(),
+        status: used.status.code(),
+        message: fs::read_to_string(errors).unwrap(),
+        cpu_seconds: (used.rusage.utime + used.rusage.stime).as_secs_f64(),
+        megabytes: used.rusage.maxrss / 1_000_000,
+    }
+}
+
+fn refusals(folder: &Path) {
+    println!("| refused | seconds | CPU seconds | MB |\n|---|---|---|---|");
+    let groups = [
+        cases::endless_files,
+        cases::open_brackets,
+        cases::false_headers,
+        cases::doubling,
+        cases::too_many,
+    ];
+    for case in groups.into_iter().flat_map(|group| group()) {
+        let Run { status, message, seconds, cpu_seconds, megabytes } =
+            run(folder, &case.prepare(folder));
+        assert!(status == Some(2) && message.contains(case.message), "{}: {message}", case.name);
+        println!("| {} | {seconds:.2} | {cpu_seconds:.2} | {megabytes} |", case.name);
+    }
+}
+
+/// `--set` for each input whose declared shape is free to grow, with `side` for each free size.
+fn inputs(folder: &Path, lesson: &toml::Table, side: usize) -> Vec<String> {
+    let setting = |(name, input): (&String, &toml::Value)| {
+        let shape = input.get("shape")?.as_str()?;
+        let is_free = shape.contains(char::is_alphabetic) && !shape.contains("table width");
+        let (rows, columns) = shape.split_once(" × ").filter(|_| is_free)?;
+        let [rows, columns] = [rows, columns].map(|size| size.parse().unwrap_or(side));
+        // A single column holds ids.
+        let cell = |row: usize, column: usize| match columns {
+            1 => row.to_string(),
+            _ => format!("{:.3}", ((row * columns + column) as f64).powi(2).sin() / 4.0),
+        };
+        let row = |row| (0..columns).map(|column| cell(row, column)).collect::<Vec<_>>().join(",");
+        let table: String = (0..rows).map(|index| row(index) + "\n").collect();
+        let file = format!("{name}.csv");
+        fs::write(folder.join(&file), table).unwrap();
+        Some(format!("--set={name}={file}"))
+    };
+    lesson["inputs"].as_table().unwrap().iter().filter_map(setting).collect()
+}
+
+fn growth(folder: &Path) {
+    println!("| lesson | {} |", SIDES.map(|side| format!("{side}×{side}")).join(" | "));
+    println!("|---|{}", "---|".repeat(SIDES.len()));
+    let lessons = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/lessons")).unwrap();
+    let mut paths: Vec<_> = lessons.map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    for path in paths {
+        let lesson: toml::Table = fs::read_to_string(&path).unwrap().parse().unwrap();
+        let show = ["show", path.to_str().unwrap(), "--format", "json"].map(String::from);
+        let measure = |side| {
+            let run = run(folder, &[&show[..], &inputs(folder, &lesson, side)].concat());
+            assert_eq!(run.status, Some(0), "{}: {}", path.display(), run.message);
+            format!("{:.2} s, {} MB", run.cpu_seconds, run.megabytes)
+        };
+        println!(
+            "| {} | {} |",
+            path.file_stem().unwrap().display(),
+            SIDES.map(measure).join(" | ")
+        );
+    }
+}
+
+fn main() {
+    let folder = tempfile::tempdir().unwrap();
+    // A child's peak memory is at least this program's own, so the small figures come first.
+    growth(folder.path());
+    println!();
+    refusals(folder.path());
+}
