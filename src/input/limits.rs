@@ -1,4 +1,4 @@
-//! How much input is accepted. `docs/your-numbers.md` states the same figures.
+//! How much input is accepted. `docs/limits.md` states the same figures.
 
 use super::{Error, Result};
 

@@ -58,18 +58,13 @@ impl Evaluator<'_> {
         let Value::Matrix(matrix) = &value else { return Ok(value) };
         self.spend(matrix.cells.len().saturating_sub(cost))?;
 
-        let Some(place) = matrix.cells.indexed_iter().find(|(_, cell)| !cell.is_finite()) else {
+        if matrix.cells.fold(true, |all, cell| all & cell.is_finite()) {
             return Ok(value);
-        };
+        }
         let is_masked = |cell: &f64| *cell == f64::NEG_INFINITY;
         let may_mask = function.name == "mask" || matrices().any(|m| m.cells.iter().any(is_masked));
         let is_bad = |cell: &f64| !(cell.is_finite() || may_mask && is_masked(cell));
-        let bad = if may_mask {
-            matrix.cells.indexed_iter().find(|(_, c)| is_bad(c))
-        } else {
-            Some(place)
-        };
-        match bad {
+        match matrix.cells.indexed_iter().find(|(_, cell)| is_bad(cell)) {
             None => Ok(value),
             Some(((row, column), _)) => Err(format!(
                 "cell [{row},{column}] has no finite value: it overflows 1e308, divides by zero, \

@@ -46,6 +46,7 @@ const STEP: &str = "[[steps]]\nstage = \"One\"\ntitle = \"One\"\nfill = [\"x0\"]
 const SET: &str = "show xl --set X=file";
 const INPUTS: &str = "show xl --inputs file";
 const COMPARE: &str = "compare xl file";
+const MARK: &str = "mark xl file";
 const LESSON: &str = "show file";
 const MODEL: &str = "model generate A --model file";
 
@@ -57,6 +58,8 @@ pub fn endless_files() -> Vec<Case> {
         endless("table", SET, "limit of 32 MiB"),
         endless("--inputs", INPUTS, "limit of 32 MiB"),
         endless("arrays", COMPARE, "limit of 32 MiB"),
+        endless("class", MARK, "limit of 32 MiB"),
+        endless("answer table", "mark xl class.csv --answers file", "limit of 32 MiB"),
         endless("lesson", LESSON, "limit of 4 MiB"),
         endless("checkpoint", MODEL, "a device"),
         endless("text to score", "model score file", "a device"),
@@ -141,7 +144,7 @@ pub fn doubling() -> Vec<Case> {
         case("doubling value", LESSON, chain("2", "$x + $x", 1100), "overflows 1e308"),
         case("doubling text", LESSON, chain("'a'", "phrase($x, $x)", 60), "100000 bytes"),
         case("doubling formula", LESSON, chain(&nested, "", 0), "formula is too large"),
-        case("copies of a long label", LESSON, copies, "48 million"),
+        case("copies of a long label", LESSON, copies, "64 million"),
         case("infinity less itself", LESSON, chain("exp(999) - exp(999)", "", 0), "overflows"),
         case("zero over zero", LESSON, chain("0", "$x / $x", 1), "divides by zero"),
         case("huge inputs", "show attention --set X=1e200,1e200,1e200,1e200", "", "overflows"),
@@ -151,6 +154,9 @@ pub fn doubling() -> Vec<Case> {
 pub fn too_many() -> Vec<Case> {
     let steps = chain("1", "", 0) + &STEP.repeat(500);
     let large = "range(2049) + range(2049).T";
+    let students: String = (0..10_001).map(|index| format!("student {index},1\n")).collect();
+    let class = format!("name,\"B[0,1]\"\n{students}");
+    let long_word = format!("text = \"{}\"", "w".repeat(100_001));
     let names: String = (0..1025).map(|index| format!("x{index} = 1\n")).collect();
     vec![
         case("rows", SET, "1,2,3,4\n".repeat(1025), "more than 1024 rows"),
@@ -158,16 +164,14 @@ pub fn too_many() -> Vec<Case> {
         case("lines", SET, "\n".repeat(2_000_001), "more than 2000000 lines"),
         case("names", INPUTS, names, "more than 1024 names"),
         case("words", "show xl --text TEXT", "a ".repeat(65), "1 to 64 words"),
-        case("a long word", "show xl --inputs file", long_word(), "100000 bytes"),
+        case("a long word", INPUTS, long_word, "100000 bytes"),
         case("values", LESSON, chain("1", "$x", 2000), "2000 values"),
         case("steps", LESSON, steps, "500 steps"),
-        case("sums of large matrices", LESSON, chain(large, "$x + 1", 40), "48 million"),
-        case("powers of large matrices", LESSON, chain(large, "$x ^ 0.9", 40), "48 million"),
-        case("products of large matrices", LESSON, chain(large, "$x @ $x", 4), "48 million"),
+        case("sums of large matrices", LESSON, chain(large, "$x + 1", 40), "64 million"),
+        case("powers of large matrices", LESSON, chain(large, "$x ^ 0.9", 40), "64 million"),
+        case("products of large matrices", LESSON, chain(large, "$x @ $x", 4), "64 million"),
+        case("variants", "export xl --output a.html --variants 1001", "", "1..=1000"),
+        case("students", MARK, class, "more than 10000 students"),
         case("memory", "model generate A --memory 16385", "", "from 0 to 16384"),
     ]
-}
-
-fn long_word() -> String {
-    format!("text = \"{}\"", "w".repeat(100_001))
 }
