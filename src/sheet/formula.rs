@@ -60,6 +60,8 @@ impl Formula {
 
     fn write(&self, out: &mut fmt::Formatter, needed: u8) -> fmt::Result {
         let (function, arguments) = match self {
+            // Unbracketed, the dot of `.T` would be read as a decimal point.
+            Self::Number(number) if needed == u8::MAX => return write!(out, "({number})"),
             Self::Number(number) => return write!(out, "{number}"),
             Self::Word(word) if word.contains('"') => return write!(out, "'{word}'"),
             Self::Word(word) => return write!(out, "\"{word}\""),
@@ -89,7 +91,7 @@ impl Formula {
             }
             Notation::Range => {
                 let end = |end: &Self| match end {
-                    Self::Word(_) => String::new(),
+                    Self::Word(word) if word.is_empty() => String::new(),
                     _ => end.to_string(),
                 };
                 write!(out, "{}:{}", end(&arguments[0]), end(&arguments[1]))

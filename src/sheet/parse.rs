@@ -164,7 +164,12 @@ impl<'a> Parser<'a> {
             } else if let Formula::Name(name) = &formula
                 && self.take(".")
             {
-                formula = Formula::Name(format!("{name}.{}", self.word()).into());
+                // Any other part would be written back as something else, as `K. T` is as `K.T`.
+                let part = self.word();
+                if !is_name(part) || part == "T" {
+                    return Err(self.error("write .T, or a part such as .exp, here".to_owned()));
+                }
+                formula = Formula::Name(format!("{name}.{part}").into());
             } else {
                 return Ok(formula);
             }

@@ -228,3 +228,13 @@ fn whatever_parses_is_written_so_that_it_parses_the_same() {
         assert_eq!(formula.to_string().parse().as_ref(), Ok(&formula), "{formula}");
     }
 }
+
+#[test]
+fn a_formula_is_never_written_back_as_another() {
+    for text in ["(1).T", "x[\"a\":]", "P.exp.T"] {
+        assert_eq!(text.parse::<Formula>().unwrap().to_string(), text);
+    }
+    for text in ["k. T", "k. + 1", "k.1"] {
+        assert!(text.parse::<Formula>().unwrap_err().message.contains("write .T"), "{text}");
+    }
+}
