@@ -84,6 +84,7 @@ fn growth(folder: &Path) {
     println!("|---|{}", "---|".repeat(SIDES.len()));
     let lessons = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/lessons")).unwrap();
     let mut paths: Vec<_> = lessons.map(|entry| entry.unwrap().path()).collect();
+    paths.retain(|path| !path.ends_with("starter.toml"));
     paths.sort();
     for path in paths {
         let lesson: toml::Table = fs::read_to_string(&path).unwrap().parse().unwrap();

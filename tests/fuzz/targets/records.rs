@@ -1,3 +1,5 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| _ = byhand::fuzzing::records(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    byhand::fuzzing::records(bytes);
+});
