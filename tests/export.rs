@@ -35,7 +35,7 @@ fn has(program: &str, check: &str) -> bool {
     }
     assert!(!is_full(), "{program} is needed to check that {check}");
     // Unlike eprintln, this gets past the test runner.
-    writeln!(std::io::stderr(), "left out, for want of {program}: the check that {check}").unwrap();
+    _ = writeln!(std::io::stderr(), "left out, for want of {program}: the check that {check}");
     false
 }
 

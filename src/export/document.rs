@@ -120,16 +120,28 @@ pub fn length(line: &[Ink]) -> usize {
     line.iter().map(quarters).sum::<usize>() / 4
 }
 
-/// The characters that each column of a table deserves: enough for all but its longest cells.
-pub fn column_widths(rows: &[Vec<Line>]) -> Vec<usize> {
-    const GAP: usize = 4;
-    let width = |column: usize| {
-        let mut lengths: Vec<usize> =
-            rows.iter().filter_map(|row| Some(length(row.get(column)?))).collect();
+/// Each column's share of the page's width: enough for all but its longest cells, and never too
+/// little for one word. A narrow table leaves some over.
+pub fn column_shares(rows: &[Vec<Line>]) -> Vec<f64> {
+    /// In characters.
+    const ACROSS: f64 = 96.0;
+    const GAP: f64 = 4.0;
+    const LONGEST_WORD: usize = 24;
+    let needs = |column: usize| {
+        let cells = || rows.iter().filter_map(move |row| row.get(column));
+        let mut lengths: Vec<usize> = cells().map(|cell| length(cell)).collect();
         lengths.sort();
-        lengths[lengths.len() - 1 - lengths.len() / 12] + GAP
+        let words = cells().flatten().flat_map(|ink| ink.text.split(' '));
+        let word = words.map(|word| word.chars().count()).max().unwrap_or(0).min(LONGEST_WORD);
+        let usual = lengths[lengths.len() - 1 - lengths.len() / 12].max(word);
+        [word, usual].map(|characters| (characters as f64 + GAP) / ACROSS)
     };
-    (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(width).collect()
+    let needs: Vec<[f64; 2]> =
+        (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(needs).collect();
+    let [least, wished] = [0, 1].map(|which| needs.iter().map(|need| need[which]).sum::<f64>());
+    let granted =
+        if wished <= 1.0 { 1.0 } else { (1.0 - least).max(0.0) / (wished - least).max(1e-9) };
+    needs.iter().map(|[word, usual]| (word + granted * (usual - word)) / least.max(1.0)).collect()
 }
 
 /// `name`'s formula, if it has one.

@@ -2,7 +2,7 @@
 
 mod figures;
 
-use super::document::{Block, Document, Kind, Section, Working, column_widths, length};
+use super::document::{Block, Document, Kind, Section, Working, column_shares, length};
 use super::ink::{Ink, Line, escaped};
 use crate::lesson::Tone;
 
@@ -57,7 +57,7 @@ fn points_for_one_page(document: &Document) -> f64 {
         let blocks = document.sections.iter().flat_map(|section| &section.blocks);
         let heights = blocks.map(|block| match block {
             Block::Table(rows) => {
-                let shares = shares(rows);
+                let shares = column_shares(rows);
                 let tallest = |row: &Vec<Line>| {
                     row.iter().zip(&shares).map(|(w, &s)| lines(w, s)).fold(1.0, f64::max)
                 };
@@ -73,12 +73,6 @@ fn points_for_one_page(document: &Document) -> f64 {
         .map(|tenths| f64::from(tenths) / 10.0)
         .find(|&p| height(p) <= HEIGHT)
         .unwrap_or(5.0)
-}
-
-/// Each column's share of a table's width.
-fn shares(rows: &[Vec<Line>]) -> Vec<f64> {
-    let widths = column_widths(rows);
-    widths.iter().map(|&width| width as f64 / widths.iter().sum::<usize>() as f64).collect()
 }
 
 fn section(section: &Section) -> String {
@@ -117,7 +111,7 @@ fn block(block: &Block) -> String {
             };
             format!(
                 "<table class=\"words\">\n<tr>{}</tr>\n{}</table>\n",
-                rows[0].iter().zip(shares(rows)).map(heading).collect::<String>(),
+                rows[0].iter().zip(column_shares(rows)).map(heading).collect::<String>(),
                 rows[1..].iter().map(row).collect::<String>(),
             )
         }

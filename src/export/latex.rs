@@ -3,7 +3,7 @@
 mod escape;
 mod figures;
 
-use super::document::{Block, Document, Kind, Section, Working, column_widths};
+use super::document::{Block, Document, Kind, Section, Working, column_shares};
 use super::ink::{Ink, Line};
 use crate::lesson::Tone;
 use escape::escaped;
@@ -77,11 +77,7 @@ fn block(block: &Block, kind: Kind) -> String {
 
 /// Columns share the width by the length of their words, and wrap.
 fn table(rows: &[Vec<Line>], environment: &str) -> String {
-    /// The characters across a page.
-    const ACROSS: usize = 96;
-    let widths = column_widths(rows);
-    let total = widths.iter().sum::<usize>().max(ACROSS) as f64;
-    let columns = widths.iter().map(|&width| format!("P{{{:.3}}}", width as f64 / total - 0.001));
+    let columns = column_shares(rows).into_iter().map(|share| format!("P{{{:.3}}}", share - 0.001));
     let row = |(index, cells): (usize, &Vec<Line>)| {
         let cell = |words: &Line| match index {
             0 => format!("\\labelled{{{}}}", line(words)),

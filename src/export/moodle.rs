@@ -133,9 +133,12 @@ fn line(words: &[Ink]) -> String {
 
 /// Words as HTML in which Moodle finds no field, and no end of one.
 fn text(words: &str) -> String {
-    let safe = |character: char| match character {
-        '{' | '}' | '~' | '#' | '\\' => format!("&#{};", u32::from(character)),
-        _ => character.to_string(),
-    };
-    escaped(words).chars().map(safe).collect()
+    let mut safe = String::with_capacity(words.len());
+    for character in escaped(words).chars() {
+        match character {
+            '{' | '}' | '~' | '#' | '\\' => safe += &format!("&#{};", u32::from(character)),
+            _ => safe.push(character),
+        }
+    }
+    safe
 }
