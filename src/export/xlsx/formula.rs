@@ -126,7 +126,7 @@ mod tests {
 
     /// The formula of the first cell of `formula`, where `x` is the row B2:D2.
     fn translated(formula: &str) -> String {
-        let x = Source::Given(Value::Matrix(Matrix::new(ndarray::array![[1.0, 2.0, 3.0]])));
+        let x = Source::Given(Value::Matrix(Matrix::new(ndarray::array![[1.0, 2.0, 1.0]])));
         let y = Source::Formula(formula.parse().unwrap());
         let sheet = Sheet::new([Definition::new("x", x), Definition::new("y", y)]).unwrap();
         let layout = Layout::from([("x".into(), ("Lesson", Place::new(1, 1)))]);
