@@ -10,6 +10,10 @@ use crate::figure;
 /// eight bytes of a word or a label.
 pub const SHEET_CELLS: usize = 64_000_000;
 
+/// These take about twice as long as a sum, so their cells count twice.
+const SLOW: [&str; 11] =
+    ["^", "%", "exp", "ln", "sin", "cos", "round", "sincos", "sinusoids", "softmax", "safe_exp"];
+
 #[derive(Clone, Debug)]
 pub struct Node {
     pub value: Value,
@@ -53,10 +57,11 @@ impl Evaluator<'_> {
         if let ("@", [left, right]) = (function.name, &matrices().collect::<Vec<_>>()[..]) {
             cost += left.cells.len() / 128 * right.columns();
         }
-        self.spend(cost)?;
+        let weight = if SLOW.contains(&function.name) { 2 } else { 1 };
+        self.spend(weight * cost)?;
         let value = function.value(arguments)?;
         let Value::Matrix(matrix) = &value else { return Ok(value) };
-        self.spend(matrix.cells.len().saturating_sub(cost))?;
+        self.spend(weight * matrix.cells.len().saturating_sub(cost))?;
 
         if matrix.cells.fold(true, |all, cell| all & cell.is_finite()) {
             return Ok(value);

@@ -157,6 +157,7 @@ pub fn too_many() -> Vec<Case> {
     let students: String = (0..10_001).map(|index| format!("student {index},1\n")).collect();
     let class = format!("name,\"B[0,1]\"\n{students}");
     let long_word = format!("text = \"{}\"", "w".repeat(100_001));
+    let products = chain("zeros(1024, 1024)", "$x @ $x", 40);
     let names: String = (0..1025).map(|index| format!("x{index} = 1\n")).collect();
     vec![
         case("rows", SET, "1,2,3,4\n".repeat(1025), "more than 1024 rows"),
@@ -169,7 +170,8 @@ pub fn too_many() -> Vec<Case> {
         case("steps", LESSON, steps, "500 steps"),
         case("sums of large matrices", LESSON, chain(large, "$x + 1", 40), "64 million"),
         case("powers of large matrices", LESSON, chain(large, "$x ^ 0.9", 40), "64 million"),
-        case("products of large matrices", LESSON, chain(large, "$x @ $x", 4), "64 million"),
+        case("products of large matrices", LESSON, products, "64 million"),
+        case("one huge product", LESSON, chain(large, "$x @ $x", 1), "64 million"),
         case("variants", "export xl --output a.html --variants 1001", "", "1..=1000"),
         case("students", MARK, class, "more than 10000 students"),
         case("memory", "model generate A --memory 16385", "", "from 0 to 16384"),
