@@ -57,7 +57,7 @@ impl Listing {
     /// `20 min, after attention`
     pub fn terms(&self) -> String {
         let main = self.is_main.then(|| "the main lesson".to_owned());
-        let after = (!self.after.is_empty()).then(|| format!("after {}", self.after.join(" and ")));
+        let after = (!self.after.is_empty()).then(|| format!("after {}", self.after.join(", ")));
         [main, Some(format!("{} min", self.minutes)), after]
             .into_iter()
             .flatten()

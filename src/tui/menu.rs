@@ -16,6 +16,8 @@ use crate::view::{self, Size, Sketch, Target, Theme, text};
 /// The last entry of the menu, which is not a lesson.
 const TOUR: &str = "tour";
 
+const TITLE_COLUMN: usize = 22;
+
 /// From this width on, each line has room for its lesson's summary.
 const SUMMARIES_FROM: usize = 150;
 
@@ -94,7 +96,10 @@ impl Menu {
         let (pointer, star) =
             (if is_chosen { "▸" } else { " " }, if listing.is_main { "★" } else { " " });
         let status = self.progress.lessons.get(listing.id).map(|progress| progress.status());
-        let terms = Listing { is_main: false, ..listing.clone() }.terms();
+        // Where room is short, the prerequisites wait until the lesson is chosen.
+        let terms = Some(Listing { is_main: false, ..listing.clone() }.terms())
+            .filter(|terms| TITLE_COLUMN + listing.title.len() + terms.len() + 3 <= width)
+            .unwrap_or_else(|| format!("{} min", listing.minutes));
         let right = status.map_or(theme.faint(terms), |status| theme.good(status));
         let left = [
             theme.span(format!("{pointer}{:>2} {star} {:16}", place + 1, listing.id), style.bold()),
