@@ -117,7 +117,8 @@ impl Sheet {
 
     /// The value of a formula over this sheet's names.
     pub fn evaluate(&self, formula: &Formula) -> Result<Value, Error> {
-        let mut evaluator = Evaluator { look_up: &|name| self.value(name).cloned(), spent: 0 };
+        let mut evaluator =
+            Evaluator { look_up: &|name| self.value(name).cloned(), spent: 0, is_on_paper: false };
         Ok(evaluator.evaluate(&rule::spelled_out(formula)?)?.value)
     }
 
@@ -190,6 +191,7 @@ impl Sheet {
     }
 
     /// The sheet as on paper: each computed value and part is rounded before it is used.
+    /// A cell that this leaves undefined is NaN.
     pub fn rounded(&self, digits: usize) -> Self {
         self.rebuilt(self.rules(), HashMap::new(), Some(digits))
     }
@@ -230,8 +232,11 @@ impl Sheet {
                 let is_altered = |part: &Entry| part.is_pinned() || part.rule.is_replacement;
                 let by_parts = !rule.parts.is_empty() && rounding.is_some()
                     || rule.parts.iter().filter_map(|part| sheet.entry(part)).any(is_altered);
-                let mut evaluator =
-                    Evaluator { look_up: &|name| sheet.value(name).cloned(), spent };
+                let mut evaluator = Evaluator {
+                    look_up: &|name| sheet.value(name).cloned(),
+                    spent,
+                    is_on_paper: rounding.is_some(),
+                };
                 let pin = new_pin.unwrap_or_else(|| self.pin(&name));
                 Arc::new(Entry::evaluate(rule, pin, &mut evaluator, by_parts, rounding))
             });

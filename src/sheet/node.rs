@@ -31,6 +31,8 @@ enum Origin {
 pub struct Evaluator<'a> {
     pub look_up: &'a dyn Fn(&str) -> Result<Value, Error>,
     pub spent: usize,
+    /// On paper a row that rounding has ruined, say by a sum of 0.00, spoils no other row.
+    pub is_on_paper: bool,
 }
 
 impl Evaluator<'_> {
@@ -63,7 +65,7 @@ impl Evaluator<'_> {
         let Value::Matrix(matrix) = &value else { return Ok(value) };
         self.spend(weight * matrix.cells.len().saturating_sub(cost))?;
 
-        if matrix.cells.fold(true, |all, cell| all & cell.is_finite()) {
+        if self.is_on_paper || matrix.cells.fold(true, |all, cell| all & cell.is_finite()) {
             return Ok(value);
         }
         let is_masked = |cell: &f64| *cell == f64::NEG_INFINITY;

@@ -238,3 +238,11 @@ fn a_formula_is_never_written_back_as_another() {
         assert!(text.parse::<Formula>().unwrap_err().message.contains("write .T"), "{text}");
     }
 }
+
+#[test]
+fn a_row_that_rounds_to_nothing_leaves_the_other_rows_on_paper() {
+    let sheet =
+        Sheet::new([given("z", array![[-9.0, -9.0], [0.0, 1.0]]), computed("p", "softmax(z)")]);
+    // 1 / (1 + 2.72) and 2.72 / (1 + 2.72)
+    assert_eq!(rows(&sheet.unwrap().rounded(2), "p")[1], [0.27, 0.73]);
+}
