@@ -73,3 +73,11 @@ fn a_sum_of_very_many_cells_is_not_written_out() {
     let working = explained("sum(zeros(300, 300) + 2)");
     assert!(working.contains("too many to write out") && working.contains("180000"), "{working}");
 }
+
+#[test]
+fn a_working_never_rounds_a_divisor_to_zero() {
+    for formula in ["2 % -1e-8 >= 4", "2 / 1e-8 > 4"] {
+        let working = explained(formula);
+        assert!(!working.contains("NaN") && !working.contains('∞'), "{working}");
+    }
+}

@@ -57,7 +57,7 @@ impl Arithmetic {
         while matches!(current, Work::Apply(..)) {
             let attempt = |extra| (extra, in_figures(&current, digits, extra));
             let adds_up = |(_, (shown, _)): &(usize, (Work, bool))| {
-                figure::fixed(shown.value(), checked) == target
+                figure::fixed(shown.value(), checked) == target && has_values(shown)
             };
             let found = (start..MOST_EXTRA).map(attempt).find(adds_up);
             let (extra, (shown, rounded)) = found.unwrap_or_else(|| attempt(MOST_EXTRA));
@@ -80,6 +80,15 @@ impl Arithmetic {
             || (!lines.is_empty() && (reached - figure::read(&result)).abs() < 1e-14));
         lines.push(Line { rounded, pieces: vec![Piece { text: result, owner }] });
         Self { rule: work.to_string(), lines, extra_digits }
+    }
+}
+
+/// Whether each operation has a value. A divisor that was rounded to 0 leaves one without, and a
+/// comparison further on can hide that.
+fn has_values(work: &Work) -> bool {
+    match work {
+        Work::Apply(_, operands) => work.value() < f64::INFINITY && operands.iter().all(has_values),
+        _ => true,
     }
 }
 
