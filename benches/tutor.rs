@@ -54,6 +54,39 @@ fn command(home: &Home, arguments: &[&str], runs: usize) -> Vec<Duration> {
     (0..runs).map(once).collect()
 }
 
+/// 300 variants in each format, and 300 students who get a tenth of their answers wrong.
+fn class_work(home: &Home) {
+    for (format, key) in [
+        ("html", ""),
+        ("html", "--key"),
+        ("latex", ""),
+        ("xlsx", ""),
+        ("xlsx", "--key"),
+        ("moodle", ""),
+    ] {
+        let words = format!("export xl --variants 300 --format {format} {key}");
+        let output = format!("{words} --force --output {format}{key}");
+        report(
+            &format!("`{}`", words.trim()),
+            command(home, &output.split_whitespace().collect::<Vec<_>>(), 3),
+            "5 s",
+        );
+    }
+    let answers = std::fs::read_to_string(home.path("html/answers.csv")).unwrap();
+    let (header, rows) = answers.split_once('\n').unwrap();
+    let mut class = format!("name,variant,{}\n", header.splitn(3, ',').nth(2).unwrap());
+    for (student, row) in rows.lines().enumerate() {
+        let cells = row.split(',').skip(2).enumerate();
+        let cells: Vec<&str> = cells
+            .map(|(cell, right)| if (cell + student) % 10 == 0 { "0.77" } else { right })
+            .collect();
+        class += &format!("Student {student},{},{}\n", student + 1, cells.join(","));
+    }
+    home.write("class.csv", class);
+    let mark = ["mark", "xl", "class.csv", "--force", "--output", "marks.csv"];
+    report("`mark xl`, 300 students of 121 cells", command(home, &mark, 3), "5 s");
+}
+
 /// Processor time while idle, and the most memory ever resident. Only Linux tells these.
 fn idle_cost() -> Option<()> {
     let home = Home::default();
@@ -122,5 +155,6 @@ fn main() {
         command(&home, &["check", "xl", "O[0,2]", "1.2"], 50),
         "10 ms",
     );
+    class_work(&home);
     idle_cost();
 }

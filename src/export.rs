@@ -7,7 +7,6 @@ pub mod json;
 pub mod latex;
 pub mod markdown;
 pub mod marks;
-pub mod parallel;
 pub mod text;
 pub mod variants;
 

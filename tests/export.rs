@@ -193,7 +193,7 @@ fn a_variant_is_the_problem_of_its_seed() {
     desk.export("xl --format html --variants 3 --seed 40 --key -o class");
     assert_eq!(desk.list("class").len(), 7);
     let page = desk.read("class/variant-041.html");
-    assert!(page.contains("Variant 41 (seed 41)") && page.contains("byhand quiz xl --seed 41"));
+    assert!(page.contains("Variant 41 (seed 41)") && page.contains("byhand learn xl --seed 41"));
     let shown = desk.json("show xl --seed 41");
     let wq: Vec<Vec<f64>> = serde_json::from_value(shown["matrices"]["Wq"].clone()).unwrap();
     assert_eq!(readers::printed(&page)["Wq"], wq);

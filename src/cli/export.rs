@@ -7,13 +7,14 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
+use rayon::prelude::*;
 
 use super::options::{LessonOptions, ScreenOptions};
 use crate::export::document::Kind;
 use crate::export::files::{self, Batch};
 use crate::export::handout::{Format, Handout};
+use crate::export::latex;
 use crate::export::variants::{self, Assignment, MAX_VARIANTS, Problem};
-use crate::export::{latex, parallel};
 use crate::lesson::course;
 use crate::spelling::{counted, printable};
 
@@ -71,7 +72,7 @@ pub fn run(arguments: &Arguments, screen: &ScreenOptions) -> Result<ExitCode> {
 
     // Students have the lesson's file under its own name, if at all.
     let name = Path::new(&arguments.lesson).file_name().unwrap_or_default().to_string_lossy();
-    let check = (!arguments.exam).then(|| command(["quiz", &name], options));
+    let check = (!arguments.exam).then(|| command(["learn", &name], options));
     let (setup, given) = (options.setup(&lesson)?, arguments.given.clone());
     let assignment = Assignment { lesson, setup, given, check };
     let report = match arguments.variants {
@@ -150,7 +151,8 @@ fn write_variants(
     }
     let mut pieces = Vec::new();
     for (index, share) in problems.chunks(SHARE).enumerate() {
-        for (problem, piece) in share.iter().zip(parallel::map(share, |p| handout.piece(p))) {
+        let written: Vec<_> = share.par_iter().map(|problem| handout.piece(problem)).collect();
+        for (problem, piece) in share.iter().zip(written) {
             let piece = piece?;
             if std::ptr::eq(problem, &problems[0]) {
                 warn_of_missing_characters(handout, &piece);

@@ -7,9 +7,9 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
+use rayon::prelude::*;
 
 use super::accepted::Accepted;
-use super::parallel;
 use super::variants::{Assignment, Variant};
 use crate::input::records::{self, Record};
 use crate::input::{self, quoted};
@@ -103,7 +103,7 @@ pub fn mark(assignment: &Assignment, path: &Path, seeds: Option<&Seeds>) -> Resu
     // Students with the same numbers share the work of replaying slips on them.
     let mut groups: BTreeMap<Result<Option<u64>, String>, Vec<&Record>> = BTreeMap::new();
     rows.iter().for_each(|row| groups.entry(seed(row)).or_default().push(row));
-    let marked = parallel::map(&Vec::from_iter(groups), |(seed, rows)| {
+    let marked = groups.par_iter().flat_map_iter(|(seed, rows)| {
         let worksheet =
             seed.clone().and_then(|seed| assignment.worksheet(seed).map_err(|e| e.to_string()));
         let accepted = worksheet.as_ref().map(Accepted::new);
@@ -114,7 +114,7 @@ pub fn mark(assignment: &Assignment, path: &Path, seeds: Option<&Seeds>) -> Resu
         };
         rows.iter().map(student).collect::<Vec<_>>()
     });
-    let students: BTreeMap<usize, Student> = marked.into_iter().flatten().collect();
+    let students: BTreeMap<usize, Student> = marked.collect();
 
     let cells: Vec<String> =
         columns.cells.iter().map(|(_, cell)| usual.sheet().title(cell)).collect();

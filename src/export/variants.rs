@@ -92,7 +92,7 @@ pub struct Assignment {
     pub lesson: Arc<Lesson>,
     pub setup: Setup,
     pub given: Vec<String>,
-    /// The `quiz` command on these numbers, less the seed. An exam has none.
+    /// The `learn` command on these numbers, less the seed. An exam has none.
     pub check: Option<String>,
 }
 

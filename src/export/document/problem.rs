@@ -48,7 +48,8 @@ pub fn problem(problem: &Problem) -> Document {
     let mut introduction = vec![vec![Ink::plain(instructions(worksheet))]];
     introduction.extend(problem.check.iter().map(|command| {
         let command = Ink { tone: crate::lesson::Tone::Code, ..Ink::plain(command) };
-        vec![Ink::plain("Check your work with "), command]
+        let how = Ink::plain(" and press b twice, to type in every cell.");
+        vec![Ink::plain("To check your work, run "), command, how]
     }));
     let (title, subtitle) = (exercise.lesson.title.clone(), problem.subtitle("Worksheet"));
     Document { kind: Kind::Worksheet, title, subtitle, introduction, sections }
