@@ -22,10 +22,11 @@ fn timed(work: impl FnOnce()) -> Duration {
     start.elapsed()
 }
 
-fn report(what: &str, mut times: Vec<Duration>, target: &str) {
+fn report(what: &str, mut times: Vec<Duration>, target: u32) {
     times.sort();
     let at = |percent: usize| times[(times.len() - 1) * percent / 100].as_secs_f64() * 1000.0;
-    println!("| {what} | {} | {:.1} ms | {:.1} ms | {target} |", times.len(), at(50), at(99));
+    let figures = [50, 99, 100].map(|percent| format!("{:.1}", at(percent))).join(" | ");
+    println!("| {what} | {} | {figures} | {target} |", times.len());
 }
 
 fn first_frame(arguments: &[&str]) -> Vec<Duration> {
@@ -46,6 +47,35 @@ fn keys(arguments: &[&str], size: (u16, u16), keys: &[&str], rounds: usize) -> V
         timed(|| _ = terminal.press(key).frame())
     };
     keys.iter().cycle().take(keys.len() * rounds).map(press).collect()
+}
+
+/// In by-hand mode, one wrong answer in each step that asks for one. It is a near miss, which is
+/// the slow case: every slip is replayed, and those that come close are also rounded in each way.
+fn marking(lesson: &str) -> Vec<Duration> {
+    let home = Home::default();
+    let shown = home.json(&["show", lesson]);
+    let mut terminal = Terminal::open(&home, &["learn", lesson]);
+    terminal.frame().press("b").frame();
+    let mut times = Vec::new();
+    while !terminal.screen().contains("That was the last step") {
+        if let Some(right) = asked_value(&terminal.screen(), &shown["matrices"]) {
+            terminal.paste(&(right + 0.04).to_string()).frame();
+            std::thread::sleep(PAUSE);
+            times.push(timed(|| _ = terminal.press("\r").frame()));
+        }
+        terminal.press(PAGE_DOWN).frame();
+    }
+    times
+}
+
+/// The value of the cell that by-hand mode asks for, as in `Q[3,1] = … = ?`.
+fn asked_value(screen: &str, matrices: &serde_json::Value) -> Option<f64> {
+    let value = |line: &str| {
+        let (name, place) = line.trim().split_once("] = ")?.0.split_once('[')?;
+        let (row, column) = place.split_once(',')?;
+        matrices[name][row.parse::<usize>().ok()?][column.parse::<usize>().ok()?].as_f64()
+    };
+    screen.split_once("Your turn")?.0.lines().rev().find_map(value)
 }
 
 fn command(home: &Home, arguments: &[&str], runs: usize) -> Vec<Duration> {
@@ -69,7 +99,7 @@ fn class_work(home: &Home) {
         report(
             &format!("`{}`", words.trim()),
             command(home, &output.split_whitespace().collect::<Vec<_>>(), 3),
-            "5 s",
+            5000,
         );
     }
     let answers = std::fs::read_to_string(home.path("html/answers.csv")).unwrap();
@@ -84,7 +114,7 @@ fn class_work(home: &Home) {
     }
     home.write("class.csv", class);
     let mark = ["mark", "xl", "class.csv", "--force", "--output", "marks.csv"];
-    report("`mark xl`, 300 students of 121 cells", command(home, &mark, 3), "5 s");
+    report("`mark xl`, 300 students of 121 cells", command(home, &mark, 3), 5000);
 }
 
 /// Processor time while idle, and the most memory ever resident. Only Linux tells these.
@@ -132,15 +162,17 @@ fn main() {
         lessons.iter().flat_map(lesson).collect()
     };
 
-    println!("| what | samples | median | 99th percentile | target |\n|---|--:|--:|--:|---|");
-    report("start to first frame, the menu", first_frame(&[]), "30 ms");
-    report("start to first frame, `learn xl`", first_frame(&["learn", "xl"]), "30 ms");
-    report("key to frame, every lesson, 80x24", in_every_lesson(&[], SMALL), "5 ms");
-    report("key to frame, every lesson, 160x48", in_every_lesson(&[], LARGE), "5 ms");
+    println!(
+        "| milliseconds | samples | median | 99th percentile | slowest | target |\n|---|--:|--:|--:|--:|--:|"
+    );
+    report("start to first frame, the menu", first_frame(&[]), 30);
+    report("start to first frame, `learn xl`", first_frame(&["learn", "xl"]), 30);
+    report("key to frame, every lesson, 80x24", in_every_lesson(&[], SMALL), 5);
+    report("key to frame, every lesson, 160x48", in_every_lesson(&[], LARGE), 5);
     report(
         "key to frame, every lesson on 64 words, 80x24",
         in_every_lesson(&["--text", &long_text], SMALL),
-        "16 ms",
+        16,
     );
 
     let text = &"To be, or not to be, that is the question. ".repeat(6)[..256];
@@ -148,13 +180,10 @@ fn main() {
     report(
         "key to frame, `model inspect` on 256 bytes",
         keys(&["model", "inspect", text], SMALL, &inspect, 25),
-        "16 ms",
+        16,
     );
-    report(
-        "`check xl 'O[0,2]' 1.2`, the whole process",
-        command(&home, &["check", "xl", "O[0,2]", "1.2"], 50),
-        "10 ms",
-    );
+    let answers = (0..5).flat_map(|_| &lessons).flat_map(|lesson| marking(lesson));
+    report("wrong answer to frame, every lesson", answers.collect(), 10);
     class_work(&home);
     idle_cost();
 }

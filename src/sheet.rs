@@ -66,7 +66,8 @@ impl Error {
 pub struct Sheet {
     /// Each entry comes after those that it needs.
     entries: Vec<Arc<Entry>>,
-    index: HashMap<Name, usize>,
+    /// Every replay of a slip builds this anew, so it has a fast hash.
+    index: foldhash::HashMap<Name, usize>,
     rounding: Option<usize>,
 }
 
@@ -216,6 +217,7 @@ impl Sheet {
         rounding: Option<usize>,
     ) -> Self {
         let mut sheet = Self { rounding, ..Self::default() };
+        sheet.index.reserve(rules.len());
         let mut is_changed: Vec<bool> = Vec::with_capacity(rules.len());
         let mut spent = 0;
         for rule in rules {

@@ -41,8 +41,7 @@ pub fn show(out: &mut dyn Write, exercise: &Exercise, theme: &Theme) -> io::Resu
         paragraph(prose(&exercise.wording(&step.text)))?;
         paragraph(formulas(exercise, step))?;
         let table = exercise.table(step);
-        match view::whole(&scene, &step.panels, &table, Size::new(WIDTH, 24), 1)
-            .filter(|s| !s.is_cut)
+        match view::whole(&scene, &step.panels, &table, Size::new(WIDTH, 24)).filter(|s| !s.is_cut)
         {
             Some(sketch) => paragraph(sketch.lines())?,
             // What is too large to lay out as on the screen is listed in full, once.

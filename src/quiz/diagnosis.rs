@@ -1,6 +1,9 @@
 //! Replaying a value with each slip, to see which of them gives a wrong answer.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;
+
+use rayon::prelude::*;
 
 use super::honest::{self, Ways, is_near};
 use crate::figure;
@@ -100,14 +103,15 @@ impl Diagnoser {
                 is_habit: true,
                 formulas: slip.formulas.clone(),
             });
-            let mut replays: Vec<(bool, Replay)> = Vec::new();
+            let mut variants: Vec<Variant> = Vec::new();
             for mut variant in of_lesson.chain(slips::variants(sheet)) {
                 variant.formulas.retain(|(name, _)| sources.contains(name));
-                if !replays.iter().any(|(_, earlier)| earlier.formulas == variant.formulas) {
-                    let is_lapse = !variant.is_habit;
-                    replays.extend(self.replay(variant).map(|replay| (is_lapse, replay)));
+                if !variants.iter().any(|earlier| earlier.formulas == variant.formulas) {
+                    variants.push(variant);
                 }
             }
+            let replay = |variant: Variant| Some((!variant.is_habit, self.replay(variant)?));
+            let mut replays: Vec<_> = variants.into_par_iter().filter_map(replay).collect();
             replays.sort_by_key(|(is_lapse, replay)| (!replay.is_own, *is_lapse));
             replays.into_iter().map(|(_, replay)| replay).collect()
         })
@@ -159,18 +163,18 @@ impl Diagnoser {
         let mut outcomes = self.outcomes(cell);
         outcomes.retain(|outcome| is_hit(outcome) || (outcome.value - answer).abs() <= reach);
         outcomes.sort_by_key(|outcome| (!outcome.is_own, !is_hit(outcome)));
-        let mut findings: Vec<Finding> = Vec::new();
-        for outcome in outcomes {
-            if findings.iter().any(|finding| finding.slip.id == outcome.slip.id) {
-                continue;
-            }
-            let is_certain =
-                outcome.is_own || digits >= TELLING_DIGITS && !figure::is_whole(answer);
-            if let Some((made_in, working)) = self.explain(cell, answer, &outcome) {
-                findings.push(Finding { slip: outcome.slip, is_certain, made_in, working });
-            }
-        }
-        findings
+        let first_to_fit = |id: &str| {
+            let mut forms = outcomes.iter().enumerate().filter(|(_, form)| form.slip.id == id);
+            forms.find_map(|(rank, outcome)| {
+                let (made_in, working) = self.explain(cell, answer, outcome)?;
+                let is_certain =
+                    outcome.is_own || digits >= TELLING_DIGITS && !figure::is_whole(answer);
+                Some((rank, Finding { slip: outcome.slip.clone(), is_certain, made_in, working }))
+            })
+        };
+        let ids: BTreeSet<&str> = outcomes.iter().map(|outcome| &*outcome.slip.id).collect();
+        let by_rank: BTreeMap<_, _> = ids.into_par_iter().filter_map(first_to_fit).collect();
+        by_rank.into_values().collect()
     }
 
     /// Where the slip was made and how that cell was worked, if the slip can give `answer`.

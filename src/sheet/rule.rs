@@ -208,7 +208,7 @@ pub(super) fn in_order(rules: &[Arc<Rule>]) -> Result<Vec<Arc<Rule>>, Error> {
         return Err(Error::new(format!("a sheet may name {MAX_VALUES} values, parts included")));
     }
     let name = |index: usize| &rules[index].definition.name;
-    let index: HashMap<&str, usize> = (0..rules.len()).map(|i| (&**name(i), i)).collect();
+    let index: foldhash::HashMap<&str, usize> = (0..rules.len()).map(|i| (&**name(i), i)).collect();
     let mut is_placed = vec![false; rules.len()];
     let mut ordered = Vec::with_capacity(rules.len());
     for root in 0..rules.len() {

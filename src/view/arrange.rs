@@ -10,8 +10,7 @@ const NARROWEST_CURVE: usize = 22;
 
 /// `panels` and a table of words within `room`. What has to scroll keeps the focus in sight.
 pub fn arrange(scene: &Scene, panels: &[Panel], table: &[Vec<Wording>], room: Size) -> Sketch {
-    if let Some(sketch) = [1, 0].into_iter().find_map(|gap| whole(scene, panels, table, room, gap))
-    {
+    if let Some(sketch) = whole(scene, panels, table, room) {
         return sketch;
     }
     // Each matrix gives up rows; or columns, so that more of them stand side by side.
@@ -59,9 +58,8 @@ pub fn whole(
     panels: &[Panel],
     table: &[Vec<Wording>],
     room: Size,
-    gap: usize,
 ) -> Option<Sketch> {
-    within(room, pack(scene, panels, table, room, room, gap))
+    [1, 0].into_iter().find_map(|gap| within(room, pack(scene, panels, table, room, room, gap)))
 }
 
 fn within(room: Size, sketch: Sketch) -> Option<Sketch> {

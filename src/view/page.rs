@@ -1,7 +1,8 @@
 //! The frame that the screens share: a heading, a title, matrices, a working and words.
 
+use super::arrange::{arrange, whole};
 use super::text::{self, Spans};
-use super::{Scene, Size, Sketch, Target, Theme, arrange};
+use super::{Scene, Size, Sketch, Target, Theme};
 use crate::lesson::{Panel, Wording};
 
 /// The parts of a screen from top to bottom, less the footer. Any of them may be empty.
@@ -32,12 +33,12 @@ impl Page<'_> {
                 + blocks(form).iter().map(|b| b.height).sum::<usize>()
         };
         let gaps = |form| 2 + usize::from(has_body) + blocks(form).len().saturating_sub(1);
-        let body_in =
-            |height| arrange(scene, self.panels, &self.table, Size::new(room.width, height));
+        let whole_in =
+            |height| whole(scene, self.panels, &self.table, Size::new(room.width, height));
 
         let tight = forms - 1;
         let most = room.height.saturating_sub(fixed(tight)).max(LEAST_BODY);
-        let mut body = body_in(most);
+        let mut body = arrange(scene, self.panels, &self.table, Size::new(room.width, most));
         let mut form = tight;
         if !body.is_cut {
             // Curves stretch, and gaps between panels close, so less room may do as well.
@@ -45,7 +46,7 @@ impl Page<'_> {
             let fewer_gaps = (1..=gaps(tight)).rev().map(|gaps| (tight, gaps));
             let roomy = wishes.chain(fewer_gaps).find_map(|(form, gaps)| {
                 let height = room.height.checked_sub(fixed(form) + gaps)?;
-                let smaller = if height >= body.height { body.clone() } else { body_in(height) };
+                let smaller = if height >= body.height { body.clone() } else { whole_in(height)? };
                 let is_ample = smaller.height >= body.height.min(AMPLE_BODY);
                 (is_ample && smaller.fits(Size::new(room.width, height))).then_some((form, smaller))
             });

@@ -6,7 +6,6 @@
 use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
-use std::time::Instant;
 
 use super::exercise;
 use crate::figure::round;
@@ -199,30 +198,4 @@ fn marking_is_sound_on_two_seeds() {
 #[ignore = "takes minutes; docs/quiz.md has the command and the figures"]
 fn marking_is_sound_on_200_seeds() {
     assert_sound(0..200);
-}
-
-/// The slow case: a wrong answer, which a slip explains, and a marker that has cached nothing.
-#[test]
-#[ignore = "a benchmark; docs/quiz.md has the command and the figures"]
-fn benchmark_of_marking() {
-    let (mut random, mut times) = (Random::new(1), Vec::new());
-    for exercise in exercises(0..10, 2) {
-        for cell in cells(&Arc::new(Marker::new(&exercise)), &mut random) {
-            let slipped = (0..4).find_map(|_| slipped_answer(&exercise, &cell, &mut random));
-            let answer = slipped.map_or(17.0, |(_, answer)| answer);
-            let timed = |_| {
-                let start = Instant::now();
-                std::hint::black_box(Marker::new(&exercise).mark(&cell, answer, &[]));
-                start.elapsed()
-            };
-            // The least of a few runs leaves out whatever else the machine was doing.
-            times
-                .push(((0..5).map(timed).min().unwrap(), format!("{} {cell}", exercise.lesson.id)));
-        }
-    }
-    times.sort();
-    for (what, percent) in [("median", 50), ("99th percentile", 99), ("slowest", 100)] {
-        let (time, place) = &times[(times.len() - 1) * percent / 100];
-        println!("{what} of {} markings: {time:.2?} ({place})", times.len());
-    }
 }
