@@ -48,7 +48,7 @@ fn results_that_keep_doubling_are_refused() {
 
 #[test]
 fn one_too_many_is_refused() {
-    // These compute 64 million cells first, which is slow in a debug build. The benchmark checks them.
+    // These compute 40 million cells first, which is slow in a debug build. The benchmark checks them.
     let is_slow = |case: &Case| case.name.ends_with("of large matrices");
     assert_refused(cases::too_many().into_iter().filter(|case| !is_slow(case)));
 }

@@ -6,13 +6,12 @@ use super::functions::{Function, Outcome};
 use super::{Cell, Error, Formula, Matrix, Name, Value, Work};
 use crate::figure;
 
-/// The most cells that one sheet may compute, counting 128 multiplications as a cell, and also
-/// eight bytes of a word or a label.
-pub const SHEET_CELLS: usize = 64_000_000;
+/// The most cells that one sheet may compute. Eight bytes of a word or a label count as a cell.
+pub const SHEET_CELLS: usize = 40_000_000;
 
-/// These take about twice as long as a sum, so their cells count twice.
-const SLOW: [&str; 11] =
-    ["^", "%", "exp", "ln", "sin", "cos", "round", "sincos", "sinusoids", "softmax", "safe_exp"];
+/// Most of a cell's time goes to getting its memory. These take as long as one cell.
+const READS_PER_CELL: usize = 16;
+const MULTIPLICATIONS_PER_CELL: usize = 400;
 
 #[derive(Clone, Debug)]
 pub struct Node {
@@ -55,15 +54,13 @@ impl Evaluator<'_> {
 
     fn call(&mut self, function: &Function, arguments: &[Node]) -> Outcome<Value> {
         let matrices = || arguments.iter().filter_map(|argument| argument.value.matrix());
-        let mut cost = matrices().map(|matrix| matrix.cells.len()).max().unwrap_or(1);
+        self.spend(matrices().map(|matrix| matrix.cells.len()).sum::<usize>() / READS_PER_CELL)?;
         if let ("@", [left, right]) = (function.name, &matrices().collect::<Vec<_>>()[..]) {
-            cost += left.cells.len() / 128 * right.columns();
+            self.spend(left.cells.len() * right.columns() / MULTIPLICATIONS_PER_CELL)?;
         }
-        let weight = if SLOW.contains(&function.name) { 2 } else { 1 };
-        self.spend(weight * cost)?;
         let value = function.value(arguments)?;
         let Value::Matrix(matrix) = &value else { return Ok(value) };
-        self.spend(weight * matrix.cells.len().saturating_sub(cost))?;
+        self.spend(weight(function) * matrix.cells.len())?;
 
         if self.is_on_paper || matrix.cells.fold(true, |all, cell| all & cell.is_finite()) {
             return Ok(value);
@@ -89,6 +86,16 @@ impl Evaluator<'_> {
             ));
         }
         Ok(())
+    }
+}
+
+/// How many times each cell that `function` gives is counted.
+fn weight(function: &Function) -> usize {
+    match function.name {
+        // It shares its operand's cells.
+        ".T" => 0,
+        "^" | "%" | "exp" | "ln" | "sin" | "cos" | "round" | "sincos" | "sinusoids" => 2,
+        _ => 1,
     }
 }
 
