@@ -96,13 +96,9 @@ fn class_work(home: &Home) {
     ] {
         let words = format!("export xl --variants 300 --format {format} {key}");
         let output = format!("{words} --force --output {format}{key}");
-        report(
-            &format!("`{}`", words.trim()),
-            command(home, &output.split_whitespace().collect::<Vec<_>>(), 3),
-            5000,
-        );
+        report(&format!("`{}`", words.trim()), command(home, &support::words(&output), 3), 5000);
     }
-    let answers = std::fs::read_to_string(home.path("html/answers.csv")).unwrap();
+    let answers = home.read("html/answers.csv");
     let (header, rows) = answers.split_once('\n').unwrap();
     let mut class = format!("name,variant,{}\n", header.splitn(3, ',').nth(2).unwrap());
     for (student, row) in rows.lines().enumerate() {
@@ -151,14 +147,12 @@ fn idle_cost() -> Option<()> {
 
 fn main() {
     let home = Home::default();
-    let list = home.json(&["list"]);
-    let lessons: Vec<&str> =
-        list.as_array().unwrap().iter().map(|l| l["id"].as_str().unwrap()).collect();
+    let lessons = home.lessons();
     let long_text = (0..64).map(|word| format!("w{word}")).collect::<Vec<_>>().join(" ");
     // Reveal, select, trace and come back, fill in, edit, and go on.
     let study = [" ", "l", "\r", "\x7f", "f", "e", "2", "\r", "r", PAGE_DOWN];
     let in_every_lesson = |options: &[&str], size| -> Vec<Duration> {
-        let lesson = |id: &&str| keys(&[&["learn", id], options].concat(), size, &study, 18);
+        let lesson = |id: &String| keys(&[&["learn", id], options].concat(), size, &study, 18);
         lessons.iter().flat_map(lesson).collect()
     };
 

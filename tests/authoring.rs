@@ -1,10 +1,9 @@
 //! Writing a lesson, through the real binary: `new`, `lint`, and the guide's worked example.
 
-use std::fs;
-use std::process::{Command, Output};
+pub mod support;
 
 use serde_json::Value;
-use tempfile::TempDir;
+use support::Home;
 
 const GUIDE: &str = include_str!("../docs/writing-lessons.md");
 const SHAW: &str = include_str!("../docs/examples/shaw.toml");
@@ -32,67 +31,28 @@ So × gives {claim S[0,0] == 14}fourteen{end}.
 """
 "#;
 
-/// A folder in which commands run.
-struct Folder(TempDir);
+fn with_lesson(lesson: impl AsRef<[u8]>) -> Home {
+    Home::with("my.toml", lesson)
+}
 
-impl Folder {
-    fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
-    }
-
-    /// With `lesson` as `my.toml`.
-    fn with(lesson: impl AsRef<[u8]>) -> Self {
-        let folder = Self::new();
-        fs::write(folder.0.path().join("my.toml"), lesson).unwrap();
-        folder
-    }
-
-    fn run(&self, arguments: &[&str]) -> Output {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_byhand"));
-        command.current_dir(&self.0).env("BYHAND_HOME", self.0.path());
-        command.args(arguments).output().unwrap()
-    }
-
-    fn printed(&self, arguments: &[&str]) -> String {
-        let output = self.run(arguments);
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-        String::from_utf8(output.stdout).unwrap()
-    }
-
-    fn refusal(&self, arguments: &[&str]) -> String {
-        let output = self.run(arguments);
-        assert_eq!(output.status.code(), Some(2), "{arguments:?}");
-        String::from_utf8(output.stderr).unwrap()
-    }
-
-    fn matrices(&self, options: &[&str]) -> Value {
-        let shown = self.printed(&[&["show", "my.toml", "--format", "json"], options].concat());
-        serde_json::from_str::<Value>(&shown).unwrap()["matrices"].take()
-    }
-
-    fn names(&self) -> Vec<String> {
-        let entries = fs::read_dir(&self.0).unwrap();
-        let mut names: Vec<_> =
-            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
-        names.sort();
-        names
-    }
+fn matrices(home: &Home, options: &[&str]) -> Value {
+    home.json(&[&["show", "my.toml"], options].concat())["matrices"].take()
 }
 
 #[test]
 fn new_adds_the_ending_once_and_says_what_to_run() {
-    let folder = Folder::new();
-    assert!(folder.printed(&["new", "week3"]).contains("byhand learn week3.toml"));
-    assert!(folder.printed(&["new", "week4.toml"]).contains("byhand lint week4.toml"));
-    folder.printed(&["new", "week4.1"]);
+    let folder = Home::default();
+    assert!(folder.text(&["new", "week3"]).contains("byhand learn week3.toml"));
+    assert!(folder.text(&["new", "week4.toml"]).contains("byhand lint week4.toml"));
+    folder.text(&["new", "week4.1"]);
     let quoted = if cfg!(windows) { "learn \"week 5.toml\"" } else { "learn 'week 5.toml'" };
-    assert!(folder.printed(&["new", "week 5"]).contains(quoted));
-    assert_eq!(folder.names(), ["week 5.toml", "week3.toml", "week4.1.toml", "week4.toml"]);
+    assert!(folder.text(&["new", "week 5"]).contains(quoted));
+    assert_eq!(folder.list(""), ["week 5.toml", "week3.toml", "week4.1.toml", "week4.toml"]);
 }
 
 #[test]
 fn new_never_overwrites_and_needs_a_place_to_write() {
-    let folder = Folder::with("my work");
+    let folder = with_lesson("my work");
     for name in ["my", "my.toml"] {
         assert!(folder.refusal(&["new", name]).contains("my.toml already exists"));
     }
@@ -100,22 +60,22 @@ fn new_never_overwrites_and_needs_a_place_to_write() {
         assert!(folder.refusal(&["new", name]).contains("names no file"));
     }
     assert!(folder.refusal(&["new", "absent/week3"]).contains("its folder does not exist"));
-    assert_eq!(folder.names(), ["my.toml"]);
-    assert_eq!(fs::read_to_string(folder.0.path().join("my.toml")).unwrap(), "my work");
+    assert_eq!(folder.list(""), ["my.toml"]);
+    assert_eq!(folder.read("my.toml"), "my work");
 }
 
 #[test]
 fn the_starter_and_the_example_lint_clean_and_take_any_text_or_seed() {
-    let starter = Folder::new();
-    starter.printed(&["new", "my"]);
-    for folder in [starter, Folder::with(SHAW)] {
-        assert!(folder.printed(&["lint", "my.toml"]).starts_with("my.toml: no problems"));
-        assert_ne!(folder.matrices(&["--seed", "1"])["P"], folder.matrices(&[])["P"]);
+    let starter = Home::default();
+    starter.text(&["new", "my"]);
+    for folder in [starter, with_lesson(SHAW)] {
+        assert!(folder.text(&["lint", "my.toml"]).starts_with("my.toml: no problems"));
+        assert_ne!(matrices(&folder, &["--seed", "1"])["P"], matrices(&folder, &[])["P"]);
         for count in [1, 2, 12] {
             let text = (0..count).map(|n| format!("word{n} ")).collect::<String>();
             let options = ["--text", &text, "--seed", "2"];
-            assert_eq!(folder.matrices(&options)["P"][0].as_array().unwrap().len(), count);
-            let shown = folder.printed(&[&["show", "my.toml"], &options[..]].concat());
+            assert_eq!(matrices(&folder, &options)["P"][0].as_array().unwrap().len(), count);
+            let shown = folder.text(&[&["show", "my.toml"], &options[..]].concat());
             assert!(!shown.contains("left out"), "{shown}");
         }
     }
@@ -133,14 +93,14 @@ fn assert_row(matrix: &Value, expected: &[f64]) {
 /// `O = sum(P[j] * (x[j] @ Wv + Rv[clip(j - i)]))`.
 #[test]
 fn the_example_matches_the_papers_equations() {
-    let folder = Folder::with(SHAW);
-    let own = folder.matrices(&[]);
+    let folder = with_lesson(SHAW);
+    let own = matrices(&folder, &[]);
     assert_row(&own["P"], &[0.2516989753, 0.4483544489, 0.07932341, 0.1412997559, 0.07932341]);
     assert_row(&own["O"], &[2.1864165268, 0.4825610879, 1.5896542048]);
 
     let keys = "--set=Rk=1,0,2;0,1,0;-1,1,0;2,0,-1;0,-2,1";
     let values = "--set=Rv=0,1,1;2,0,0;1,-1,0;0,0,3;-1,2,0";
-    let clipped_at_two = folder.matrices(&["--set=i=1", keys, values]);
+    let clipped_at_two = matrices(&folder, &["--set=i=1", keys, values]);
     assert_row(
         &clipped_at_two["P"],
         &[0.13756034, 0.4364890093, 0.13756034, 0.2450379084, 0.0433524023],
@@ -150,7 +110,7 @@ fn the_example_matches_the_papers_equations() {
 
 #[test]
 fn a_lessons_own_slip_is_diagnosed() {
-    let output = Folder::with(SHAW).run(&["check", "my.toml", "offset[0,0]", "2", "--format=json"]);
+    let output = with_lesson(SHAW).run(&["check", "my.toml", "offset[0,0]", "2", "--format=json"]);
     let marked: Value = serde_json::from_slice(&output.stdout).unwrap();
     assert_eq!(marked["slips"][0], "offset-reversed");
 }
@@ -167,7 +127,7 @@ fn the_guide_quotes_the_example_as_it_is() {
 
 /// Asserts that `lint` points at a line and column of `lesson`, and returns its message.
 fn fault_at(lesson: &str, line: usize, column: usize) -> String {
-    let report = Folder::with(lesson).refusal(&["lint", "my.toml"]);
+    let report = with_lesson(lesson).refusal(&["lint", "my.toml"]);
     let [headline, source, caret] = report.lines().collect::<Vec<_>>()[..] else {
         panic!("expected one fault, not {report}");
     };
@@ -179,7 +139,7 @@ fn fault_at(lesson: &str, line: usize, column: usize) -> String {
 
 #[test]
 fn lint_points_at_each_kind_of_fault() {
-    Folder::with(SMALL).printed(&["lint", "my.toml"]);
+    with_lesson(SMALL).text(&["lint", "my.toml"]);
     let too_long = format!("{}Multiply, and add.", "Words.\n\n".repeat(30));
     let faults = [
         ("X @ X.T", "X @ Xs.T", (8, 16), "Xs"),
@@ -215,7 +175,7 @@ fn what_pasting_leaves_behind_is_named() {
 
 #[test]
 fn the_guide_shows_what_lint_prints() {
-    let report = Folder::with(SMALL.replace("fill =", "fil =")).refusal(&["lint", "my.toml"]);
+    let report = with_lesson(SMALL.replace("fill =", "fil =")).refusal(&["lint", "my.toml"]);
     assert!(GUIDE.replace('\r', "").contains(&report), "{report}");
 }
 
@@ -237,12 +197,12 @@ fn a_lesson_reads_the_same_however_it_was_saved() {
             marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
         ]
     };
-    let show = |bytes: &[u8]| Folder::with(bytes).printed(&["show", "my.toml"]);
+    let show = |bytes: &[u8]| with_lesson(bytes).text(&["show", "my.toml"]);
     let clean = show(SHAW.as_bytes());
     saved(SHAW).iter().for_each(|bytes| assert_eq!(show(bytes), clean));
 
     let false_claim = SMALL.replace("== 14", "== 15");
-    let lint = |bytes: &[u8]| Folder::with(bytes).refusal(&["lint", "my.toml"]);
+    let lint = |bytes: &[u8]| with_lesson(bytes).refusal(&["lint", "my.toml"]);
     let clean = lint(false_claim.as_bytes());
     saved(&false_claim).iter().for_each(|bytes| assert_eq!(lint(bytes), clean));
 }

@@ -2,34 +2,23 @@
 
 #[path = "../src/random.rs"]
 pub mod random;
+pub mod support;
 
 use std::fs;
-use std::process::Command;
 
 use ndarray::{Array2, Axis, concatenate, s};
 use serde_json::{Value, json};
 
 use random::Random;
+use support::Home;
 
 type Matrix = Array2<f64>;
 
 /// How many random problems each law is tried on.
 const TRIALS: u64 = 10;
 
-fn byhand(arguments: &[&str]) -> String {
-    let output = Command::new(env!("CARGO_BIN_EXE_byhand")).args(arguments).output().unwrap();
-    assert!(output.status.success(), "{arguments:?}: {}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap()
-}
-
 fn read(path: &str) -> String {
     fs::read_to_string(format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap()
-}
-
-fn lessons() -> Vec<String> {
-    let listings: Vec<Value> =
-        serde_json::from_str(&byhand(&["list", "--format", "json"])).unwrap();
-    listings.iter().map(|listing| listing["id"].as_str().unwrap().to_owned()).collect()
 }
 
 fn lesson_file(lesson: &str) -> Value {
@@ -41,8 +30,7 @@ struct Shown(Value);
 
 impl Shown {
     fn new(lesson: &str, options: &[&str]) -> Self {
-        let printed = byhand(&[&["show", lesson, "--format", "json"], options].concat());
-        Self(serde_json::from_str(&printed).unwrap())
+        Self(Home::default().json(&[&["show", lesson], options].concat()))
     }
 
     fn on(lesson: &str, inputs: &Value) -> Self {
@@ -238,7 +226,8 @@ fn rope_scores_depend_on_distance_and_not_on_position() {
 fn every_lesson_file_but_the_starter_is_in_the_course() {
     let files = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/lessons")).unwrap();
     let mut files: Vec<_> = files.map(|file| file.unwrap().file_name()).collect();
-    let mut listed: Vec<_> = lessons().iter().map(|lesson| format!("{lesson}.toml")).collect();
+    let mut listed: Vec<_> =
+        Home::default().lessons().iter().map(|lesson| format!("{lesson}.toml")).collect();
     files.retain(|file| file != "starter.toml");
     files.sort();
     listed.sort();
@@ -249,15 +238,17 @@ fn every_lesson_file_but_the_starter_is_in_the_course() {
 #[test]
 fn every_lesson_lints_clean() {
     std::thread::scope(|scope| {
-        for lesson in lessons() {
-            scope.spawn(move || assert!(byhand(&["lint", &lesson]).contains("no problems")));
+        for lesson in Home::default().lessons() {
+            scope.spawn(move || {
+                assert!(Home::default().text(&["lint", &lesson]).contains("no problems"))
+            });
         }
     });
 }
 
 #[test]
 fn every_lesson_has_a_challenge_five_questions_and_a_script() {
-    let course = lessons();
+    let course = Home::default().lessons();
     for (place, lesson) in course.iter().enumerate() {
         let file = lesson_file(lesson);
         let steps = file["steps"].as_array().unwrap();
@@ -278,7 +269,7 @@ fn every_lesson_has_a_challenge_five_questions_and_a_script() {
 #[test]
 fn every_lesson_takes_a_seed_and_a_text_of_any_length() {
     let words: Vec<&str> = "one cat saw the dog and the dog saw a red bird".split(' ').collect();
-    for lesson in lessons() {
+    for lesson in Home::default().lessons() {
         let file = lesson_file(&lesson);
         for count in [1, 2, 12] {
             let (text, seed) = (words[..count].join(" "), count.to_string());
@@ -298,7 +289,7 @@ fn every_lesson_takes_a_seed_and_a_text_of_any_length() {
 #[test]
 fn a_seed_gives_each_lesson_the_same_numbers_for_ever() {
     let pinned: Value = serde_json::from_str(&read("tests/fixtures/seed-7.json")).unwrap();
-    for lesson in lessons() {
+    for lesson in Home::default().lessons() {
         let (own, seeded) = (Shown::new(&lesson, &[]), Shown::new(&lesson, &["--seed", "7"]));
         assert_ne!(own.0["matrices"], seeded.0["matrices"], "{lesson} ignores the seed");
         let file = lesson_file(&lesson);

@@ -2,16 +2,16 @@
 
 #[path = "limits/cases.rs"]
 mod cases;
+pub mod support;
 
-use std::process::{Command, Output};
+use std::process::Output;
 
 use cases::Case;
+use support::Home;
 
 fn run(case: &Case) -> Output {
-    let folder = tempfile::tempdir().unwrap();
-    let mut command = Command::new(env!("CARGO_BIN_EXE_byhand"));
-    command.args(case.prepare(folder.path())).current_dir(&folder);
-    command.env("BYHAND_HOME", folder.path()).output().unwrap()
+    let home = Home::default();
+    home.command(&[]).args(case.prepare(&home.path(""))).output().unwrap()
 }
 
 fn assert_refused(cases: impl IntoIterator<Item = Case>) {

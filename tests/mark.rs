@@ -3,11 +3,10 @@
 //! On the lesson's own numbers R[0,0] is sin 3 = 0.14, A[0,1] is 5, B[0,1] is -1.33, C[0,1] is 0,
 //! D[0,1] is -1.82 and S[0,1] is 1.86.
 
-use std::fs;
-use std::path::Path;
-use std::process::{Command, Output};
+pub mod support;
 
 use serde_json::{Value as Json, json};
+use support::{Home, words};
 
 const CLASS: &str = "\
 name,R[0,0],Q[3,0],A[0,1],B[0,1],S[0,1]
@@ -17,24 +16,8 @@ Cy,0.14,1,7,-1.33,3.86
 Di,,1,five,-1.33,1.86
 ";
 
-fn byhand(folder: &Path, words: &str) -> Output {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_byhand"));
-    command.args(words.split(' ')).current_dir(folder).env("BYHAND_HOME", folder).output().unwrap()
-}
-
-fn folder_with(class: &str) -> tempfile::TempDir {
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("class.csv"), class).unwrap();
-    folder
-}
-
-fn json_of(output: &Output) -> Json {
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    serde_json::from_slice(&output.stdout).unwrap()
-}
-
 fn marked(class: &str) -> Json {
-    json_of(&byhand(folder_with(class).path(), "mark xl class.csv --format json"))
+    Home::with("class.csv", class).json(&["mark", "xl", "class.csv"])
 }
 
 fn each(marked: &Json, field: &str) -> Json {
@@ -56,8 +39,9 @@ fn marks_follow_through_and_name_slips() {
 
 #[test]
 fn the_summary_counts_the_students_who_made_each_slip() {
-    let folder = folder_with("name,R[0,0],R[1,0]\nAda,0.05,0.03\nBen,0.05,0.91\nCy,0.14,0.91\n");
-    let text = String::from_utf8(byhand(folder.path(), "mark xl class.csv").stdout).unwrap();
+    let home =
+        Home::with("class.csv", "name,R[0,0],R[1,0]\nAda,0.05,0.03\nBen,0.05,0.91\nCy,0.14,0.91\n");
+    let text = home.text(&words("mark xl class.csv"));
     assert!(text.contains("Cy   2/2  All right.") && text.contains("    2  degrees"), "{text}");
 }
 
@@ -100,35 +84,27 @@ fn totals_units_and_accountants_brackets_are_not_taken_at_face_value() {
 
 #[test]
 fn an_exam_is_marked_through_its_answer_table() {
-    let folder = folder_with("");
-    let folder = folder.path();
-    assert!(
-        byhand(folder, "export xl --stages B,D --variants 2 --exam --seed 5 -o exam.tex")
-            .status
-            .success()
-    );
-    let table = fs::read_to_string(folder.join("exam-answers.csv")).unwrap();
+    let home = Home::default();
+    home.text(&words("export xl --stages B,D --variants 2 --exam --seed 5 -o exam.tex"));
+    let table = home.read("exam-answers.csv");
     let rows: Vec<&str> = table.lines().map(|row| row.splitn(3, ',').nth(2).unwrap()).collect();
     let class = format!(
         "name,variant,{}\nAda,e2,{}\nBen,1,{}\nCy,E1,{}\n",
         rows[0], rows[2], rows[1], rows[2]
     );
-    fs::write(folder.join("class.csv"), class).unwrap();
-    let marked = json_of(&byhand(
-        folder,
-        "mark xl class.csv --stages B,D --answers exam-answers.csv --format json",
-    ));
+    home.write("class.csv", class);
+    let marked = home.json(&words("mark xl class.csv --stages B,D --answers exam-answers.csv"));
     let marks = each(&marked, "mark");
     assert!(marks[0] == 8 && marks[1] == 8 && marks[2].as_u64() < Some(4), "{marks}");
 }
 
 #[test]
 fn names_stay_text_and_no_file_is_lost() {
-    let folder = folder_with("name,A[0,1]\n=1+1,5\n@x,5\n\"Zoë \u{1b}[2J\",5\n");
-    let run = |words: &str| byhand(folder.path(), &format!("mark xl class.csv{words}"));
+    let home = Home::with("class.csv", "name,A[0,1]\n=1+1,5\n@x,5\n\"Zoë \u{1b}[2J\",5\n");
+    let run = |options: &str| home.run(&words(&format!("mark xl class.csv{options}")));
     assert!(!run("").stdout.contains(&0x1b));
     assert!(run(" -o marks.csv").status.success());
-    let marks = fs::read_to_string(folder.path().join("marks.csv")).unwrap();
+    let marks = home.read("marks.csv");
     let names: Vec<&str> = marks.lines().map(|row| row.split(',').next().unwrap()).collect();
     assert_eq!(names, ["\u{feff}name", "'=1+1", "'@x", "Zoë ␛[2J"]);
     assert_eq!(run(" -o marks.csv").status.code(), Some(2));
@@ -142,8 +118,7 @@ fn a_file_that_cannot_be_read_as_a_class_says_why() {
         ("name,A[0,1]\n", "no student"),
         ("name,A[0,1],a[0][1]\nAda,5,4\n", "both A[0,1]"),
     ] {
-        let output = byhand(folder_with(class).path(), "mark xl class.csv");
-        let error = String::from_utf8(output.stderr).unwrap();
-        assert!(output.status.code() == Some(2) && error.contains(cause), "{error}");
+        let error = Home::with("class.csv", class).refusal(&words("mark xl class.csv"));
+        assert!(error.contains(cause), "{error}");
     }
 }

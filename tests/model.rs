@@ -1,31 +1,29 @@
 //! `byhand model`, through the real binary.
 
+pub mod support;
+
 use std::fs;
 use std::io::Read;
 use std::process::{Command, Output, Stdio};
 
 use serde_json::Value;
-use tempfile::TempDir;
+use support::Home;
 
-const TINY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/tiny.safetensors");
 const SMALL_STEPS: &str = "--batch 3 --segment 8 --memory 8";
 const SMALL_MODEL: &str = "--layers 1 --width 8 --heads 2";
 
 /// A folder with `text.txt` and `tiny.safetensors`, in which commands run.
-struct Folder(TempDir);
+struct Folder(Home);
 
 impl Folder {
     fn with(text: impl AsRef<[u8]>) -> Self {
-        let folder = Self(tempfile::tempdir().unwrap());
-        fs::write(folder.0.path().join("text.txt"), text).unwrap();
-        fs::copy(TINY, folder.0.path().join("tiny.safetensors")).unwrap();
-        folder
+        let home = Home::with("text.txt", text);
+        home.write("tiny.safetensors", include_bytes!("fixtures/tiny.safetensors"));
+        Self(home)
     }
 
     fn command(&self, words: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_byhand"));
-        command.current_dir(&self.0).arg("model").args(words.split(' '));
-        command
+        self.0.command(&support::words(&format!("model {words}")))
     }
 
     fn run(&self, words: &str) -> Output {
@@ -33,9 +31,7 @@ impl Folder {
     }
 
     fn json(&self, words: &str) -> Value {
-        let output = self.run(&format!("{words} --format json"));
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-        serde_json::from_slice(&output.stdout).unwrap()
+        self.0.json(&support::words(&format!("model {words}")))
     }
 
     fn number(&self, words: &str, field: &str) -> f64 {
@@ -43,7 +39,7 @@ impl Folder {
     }
 
     fn read(&self, name: &str) -> Vec<u8> {
-        fs::read(self.0.path().join(name)).unwrap()
+        fs::read(self.0.path(name)).unwrap()
     }
 }
 
@@ -122,7 +118,7 @@ fn training_lowers_the_loss_and_can_go_on_from_its_checkpoint() {
     assert!(trained < 3.0 && further < trained - 0.2, "{trained}, then {further}");
     assert!(folder.read("m").len() < single * 6 / 10);
 
-    fs::write(folder.0.path().join("tenth.txt"), &text[text.len() * 9 / 10..]).unwrap();
+    folder.0.write("tenth.txt", &text[text.len() * 9 / 10..]);
     assert_eq!(folder.number("score tenth.txt --model m --segment 8 --memory 8", "loss"), further);
 }
 

@@ -2,6 +2,7 @@
 
 pub mod terminal;
 
+use std::fs::DirEntry;
 use std::path::PathBuf;
 use std::process::{Command, Output};
 
@@ -14,6 +15,10 @@ pub fn fixture(name: &str) -> String {
     format!("{}/tests/fixtures/{name}", env!("CARGO_MANIFEST_DIR"))
 }
 
+pub fn words(line: &str) -> Vec<&str> {
+    line.split_whitespace().collect()
+}
+
 /// A folder that is both the working directory and `BYHAND_HOME`.
 pub struct Home(TempDir);
 
@@ -24,12 +29,37 @@ impl Default for Home {
 }
 
 impl Home {
+    /// A home with one file in it.
+    pub fn with(name: &str, contents: impl AsRef<[u8]>) -> Self {
+        let home = Self::default();
+        home.write(name, contents);
+        home
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
 
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
         std::fs::write(self.path(name), contents).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// The names in one of its folders, in order.
+    pub fn list(&self, folder: &str) -> Vec<String> {
+        let name = |entry: std::io::Result<DirEntry>| entry.unwrap().file_name().into_string();
+        let entries = std::fs::read_dir(self.path(folder)).unwrap();
+        let mut names: Vec<String> = entries.map(|entry| name(entry).unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    pub fn lessons(&self) -> Vec<String> {
+        let id = |lesson: &Value| lesson["id"].as_str().unwrap().to_owned();
+        self.json(&["list"]).as_array().unwrap().iter().map(id).collect()
     }
 
     pub fn command(&self, arguments: &[&str]) -> Command {
