@@ -46,7 +46,8 @@ pub struct Lesson {
     pub questions: Vec<Question>,
     pub slips: Vec<LessonSlip>,
     /// What fresh numbers must satisfy to make a good problem.
-    seeded: Option<Formula>,
+    /// With its place in the file.
+    seeded: Option<(Formula, usize)>,
     colours: HashMap<Name, Colour>,
     pub source: SourceFile,
 }

@@ -16,6 +16,7 @@ pub fn lint(exercise: &Exercise) -> Vec<Problem> {
     if problems.is_empty() {
         problems.extend(prose_faults(lesson));
         problems.extend(slip_faults(lesson));
+        problems.extend(lesson.seeding_fault());
         problems.extend(question_faults(exercise));
         for (place, step) in exercise.steps().enumerate() {
             let faults = [challenge_fault(lesson, step), overflow(exercise, place, step)];

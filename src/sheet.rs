@@ -62,13 +62,21 @@ impl Error {
     }
 }
 
+/// Where someone who works on paper rounds, and to how many decimals.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Rounding {
+    pub digits: usize,
+    /// Whether parts such as `P.exp` are written down too, or stay inside the calculator.
+    pub of_parts: bool,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Sheet {
     /// Each entry comes after those that it needs.
     entries: Vec<Arc<Entry>>,
     /// Every replay of a slip builds this anew, so it has a fast hash.
     index: foldhash::HashMap<Name, usize>,
-    rounding: Option<usize>,
+    rounding: Option<Rounding>,
 }
 
 impl Sheet {
@@ -191,10 +199,10 @@ impl Sheet {
         Ok(self.rebuilt(rule::in_order(&rules)?, HashMap::new(), self.rounding))
     }
 
-    /// The sheet as on paper: each computed value and part is rounded before it is used.
+    /// The sheet as on paper: each computed value is rounded before it is used.
     /// A cell that this leaves undefined is NaN.
-    pub fn rounded(&self, digits: usize) -> Self {
-        self.rebuilt(self.rules(), HashMap::new(), Some(digits))
+    pub fn rounded(&self, rounding: Rounding) -> Self {
+        self.rebuilt(self.rules(), HashMap::new(), Some(rounding))
     }
 
     /// Only `names` and their sources, which makes each later change cheaper.
@@ -214,7 +222,7 @@ impl Sheet {
         &self,
         rules: Vec<Arc<Rule>>,
         mut pins: HashMap<Name, Pin>,
-        rounding: Option<usize>,
+        rounding: Option<Rounding>,
     ) -> Self {
         let mut sheet = Self { rounding, ..Self::default() };
         sheet.index.reserve(rules.len());
@@ -240,7 +248,9 @@ impl Sheet {
                     is_on_paper: rounding.is_some(),
                 };
                 let pin = new_pin.unwrap_or_else(|| self.pin(&name));
-                Arc::new(Entry::evaluate(rule, pin, &mut evaluator, by_parts, rounding))
+                let is_written = |rounding: &Rounding| rounding.of_parts || !name.contains('.');
+                let digits = rounding.filter(is_written).map(|rounding| rounding.digits);
+                Arc::new(Entry::evaluate(rule, pin, &mut evaluator, by_parts, digits))
             });
             spent += entry.cost;
             sheet.index.insert(name, sheet.entries.len());

@@ -197,6 +197,9 @@ fn a_variant_is_the_problem_of_its_seed() {
     let shown = desk.json("show xl --seed 41");
     let wq: Vec<Vec<f64>> = serde_json::from_value(shown["matrices"]["Wq"].clone()).unwrap();
     assert_eq!(readers::printed(&page)["Wq"], wq);
+    desk.export("xl --format html --variants 3 -o other");
+    let fewer = desk.export("xl --format html --variants 2 --force -o other");
+    assert!(fewer.contains("older variants, such as variant-003.html"), "{fewer}");
     let table = desk.read("class/answers.csv");
     let last: f64 = table.lines().nth(2).unwrap().rsplit(',').next().unwrap().parse().unwrap();
     assert!((last - shown["matrices"]["O"][0][3].as_f64().unwrap()).abs() <= 0.005);

@@ -43,6 +43,7 @@ fn the_summary_counts_the_students_who_made_each_slip() {
         Home::with("class.csv", "name,R[0,0],R[1,0]\nAda,0.05,0.03\nBen,0.05,0.91\nCy,0.14,0.91\n");
     let text = home.text(&words("mark xl class.csv"));
     assert!(text.contains("Cy   2/2  All right.") && text.contains("    2  degrees"), "{text}");
+    assert!(text.contains("all were marked on the lesson's own numbers"), "{text}");
 }
 
 #[test]
@@ -121,4 +122,11 @@ fn a_file_that_cannot_be_read_as_a_class_says_why() {
         let error = Home::with("class.csv", class).refusal(&words("mark xl class.csv"));
         assert!(error.contains(cause), "{error}");
     }
+}
+
+#[test]
+fn the_teaching_guides_student_is_right() {
+    let guide = include_str!("../docs/teaching.md");
+    let class = guide.split("```csv\n").nth(1).unwrap().split("```").next().unwrap();
+    assert_eq!(each(&marked(class), "mark"), json!([3]));
 }

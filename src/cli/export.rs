@@ -179,10 +179,25 @@ fn write_variants(
         format!("Their answers and seeds are in {}: keep it from students.", table.display()),
         format!("Mark them with: {}", mark_command(arguments, &table)),
     ];
+    if together.is_none() {
+        report.extend(leftovers(output, &problems));
+    }
     if arguments.exam && arguments.options.seed.is_none() {
         report.push("Anyone can repeat this export and get the answers. For a real exam add --seed with a long number of your own.".to_owned());
     }
     Ok(report)
+}
+
+/// A warning of variants that an earlier export left in `folder`.
+fn leftovers(folder: &Path, problems: &[Problem]) -> Option<String> {
+    let stems: Vec<String> = problems.iter().filter_map(|p| Some(p.variant?.file_stem())).collect();
+    let names = std::fs::read_dir(folder).ok()?.flatten().map(|entry| entry.file_name());
+    let is_left = |name: &String| {
+        let stem = name.split('.').next().unwrap_or(name).trim_end_matches("-key");
+        stem.starts_with("variant-") && !stems.iter().any(|own| own == stem)
+    };
+    let first = names.filter_map(|name| name.into_string().ok()).filter(is_left).min()?;
+    Some(format!("The folder also holds older variants, such as {first}, which the table leaves out."))
 }
 
 fn file_name(handout: &Handout, problem: &Problem) -> String {

@@ -27,6 +27,8 @@ pub struct Class {
     /// The cells that are marked, each after those that it needs: `B[0,1]`.
     pub cells: Vec<String>,
     pub students: Vec<Student>,
+    /// Which numbers everyone was marked on, if the file gives no variants.
+    pub shared_numbers: Option<String>,
     /// What could not be read or was passed over, in the file's order.
     pub problems: Vec<String>,
 }
@@ -119,7 +121,11 @@ pub fn mark(assignment: &Assignment, path: &Path, seeds: Option<&Seeds>) -> Resu
     let cells: Vec<String> =
         columns.cells.iter().map(|(_, cell)| usual.sheet().title(cell)).collect();
     let problems = columns.remarks.iter().cloned().chain(problems(&cells, &students)).collect();
-    Ok(Class { cells, students: students.into_values().collect(), problems })
+    let shared_numbers = (!has_variants).then(|| match assignment.setup.seed {
+        Some(seed) => format!("the numbers of seed {seed}"),
+        None => "the lesson's own numbers".to_owned(),
+    });
+    Ok(Class { cells, students: students.into_values().collect(), shared_numbers, problems })
 }
 
 fn seed_of(typed: &str, seeds: Option<&Seeds>) -> Result<u64, String> {

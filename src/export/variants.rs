@@ -26,10 +26,10 @@ pub enum Variant {
 }
 
 impl Variant {
-    /// Reads `17`, `Variant 17`, `#17`, `seed 17`, `17.0` and `e17`.
+    /// Reads `17`, `Variant 17 (seed 17)`, `#17`, `seed 17`, `17.0` and `e17`.
     pub fn parse(typed: &str) -> Option<Self> {
         let lower = typed.trim().to_lowercase();
-        let mut rest = lower.as_str();
+        let mut rest = lower.split_once(" (seed ").map_or(&*lower, |(variant, _)| variant);
         for word in ["'", "variant", "version", "seed", "no."] {
             rest = rest.strip_prefix(word).unwrap_or(rest).trim_start_matches([' ', '#', '-', ':']);
         }
@@ -212,6 +212,7 @@ mod tests {
         {
             assert_eq!(Variant::parse(typed), Some(Variant::Seed(17)), "{typed}");
         }
+        assert_eq!(Variant::parse("Variant 17 (seed 17)"), Some(Variant::Seed(17)));
         assert_eq!(Variant::parse("Variant e017"), Some(Variant::Exam(17)));
         for typed in ["", "17.5", "-17", "1,000", "1.7E+10", "seventeen", "17 or 18"] {
             assert_eq!(Variant::parse(typed), None, "{typed}");

@@ -4,7 +4,7 @@
 
 use ndarray::{Array2, Axis};
 
-use super::Lesson;
+use super::{Lesson, Problem};
 use crate::random::Random;
 use crate::sheet::{Matrix, Sheet, Value};
 
@@ -26,7 +26,7 @@ impl Lesson {
             values.collect()
         };
         let mut values = draw();
-        if let Some(wish) = &self.seeded {
+        if let Some((wish, _)) = &self.seeded {
             let judged = self.sheet.restricted_to(&wish.names());
             for _ in 1..ATTEMPTS {
                 if judged.with_values(values.clone()).holds(wish) == Ok(true) {
@@ -36,6 +36,13 @@ impl Lesson {
             }
         }
         self.sheet.with_values(values)
+    }
+
+    /// The fault of a `seeded` condition that draws do not meet.
+    pub fn seeding_fault(&self) -> Option<Problem> {
+        let (wish, at) = self.seeded.as_ref()?;
+        let is_met = (1..=3).any(|seed| self.seeded(seed).holds(wish) == Ok(true));
+        (!is_met).then(|| self.source.problem(*at, "no seed that was tried meets this; loosen it"))
     }
 }
 

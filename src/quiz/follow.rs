@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::Marker;
 use super::honest::Ways;
-use crate::sheet::{Cell, Sheet};
+use crate::sheet::{Cell, Sheet, slips};
 
 /// The learner's wrong cells that `answer` follows from, if it follows from their answers. There
 /// are none if those were all right, and only their rounding has added up.
@@ -28,14 +28,8 @@ pub fn followed(
     let mut wrong = used(&own.exact, cell, &typed);
     wrong.retain(|other| !marker.is_right(other, typed[other]));
 
-    // One zero among real numbers may be an honest error, and a known slip may give several.
-    let is_idle = |other: &&Cell| {
-        let diagnoser = marker.diagnoser(&other.name);
-        let findings = || diagnoser.findings(other, 0.0);
-        let is_habit = |id: &str| crate::sheet::slips::known(id).is_none_or(|slip| slip.is_habit);
-        typed[*other] == 0.0 && !findings().iter().any(|f| f.is_certain && is_habit(&f.slip.id))
-    };
-    let is_earned = match wrong.iter().filter(is_idle).count() {
+    // One zero among real numbers may be an honest error.
+    let is_earned = match wrong.iter().filter(|other| is_idle(marker, other, &typed)).count() {
         0 => true,
         1 => answer != 0.0 && has_work_left(&own.exact, cell),
         _ => false,
@@ -43,9 +37,25 @@ pub fn followed(
     is_earned.then_some(wrong)
 }
 
+/// Whether the learner's wrong `cell` is a zero that no habit explains, or is made only of such.
+fn is_idle(marker: &Marker, cell: &Cell, typed: &HashMap<Cell, f64>) -> bool {
+    let Some(&answer) = typed.get(cell) else { return false };
+    if answer == 0.0 {
+        let is_habit = |id: &str| slips::known(id).is_none_or(|slip| slip.is_habit);
+        let findings = || marker.diagnoser(&cell.name).findings(cell, 0.0);
+        return !marker.is_right(cell, 0.0)
+            && !findings().iter().any(|found| found.is_certain && is_habit(&found.slip.id));
+    }
+    let made_of = operands(&marker.exercise().sheet, cell);
+    !made_of.is_empty() && made_of.iter().all(|operand| is_idle(marker, operand, typed))
+}
+
+fn operands(sheet: &Sheet, cell: &Cell) -> Vec<Cell> {
+    sheet.work(cell).map(|work| work.operands()).unwrap_or_default()
+}
+
 fn has_work_left(sheet: &Sheet, cell: &Cell) -> bool {
-    let operands = sheet.work(cell).map(|work| work.operands()).unwrap_or_default();
-    operands.iter().filter(|operand| sheet.number(operand) != Some(0.0)).count() > 1
+    operands(sheet, cell).iter().filter(|operand| sheet.number(operand) != Some(0.0)).count() > 1
 }
 
 /// The typed cells that `cell` is worked out from, directly or through cells that were not typed.
@@ -59,7 +69,7 @@ fn used(sheet: &Sheet, cell: &Cell, typed: &HashMap<Cell, f64>) -> Vec<Cell> {
     let (mut reached, mut seen) = (vec![cell.clone()], HashSet::new());
     let mut next = 0;
     while let Some(current) = reached.get(next) {
-        let mut operands = sheet.work(current).map(|work| work.operands()).unwrap_or_default();
+        let mut operands = operands(sheet, current);
         operands.retain(|cell| affected.contains(&cell.name) && seen.insert(cell.clone()));
         reached.extend(operands);
         next += 1;

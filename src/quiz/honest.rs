@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use crate::figure;
 use crate::sheet::slips::owner;
-use crate::sheet::{Cell, Entry, Name, Sheet, Value, Work};
+use crate::sheet::{Cell, Entry, Name, Rounding, Sheet, Value, Work};
 
 /// One unit of the last of `digits` decimals.
 pub fn tolerance(digits: usize) -> f64 {
@@ -49,25 +49,30 @@ impl Ways {
         self.exact.number(cell).is_some_and(is_near) || self.values(cell).into_iter().any(is_near)
     }
 
-    /// Rounded at every stage, from the exact inputs and from the inputs as shown; and for an
-    /// operation with parts, such as softmax, started from its operands as shown.
+    /// Rounded at every stage, with and without the parts of an operation such as softmax, from
+    /// the exact inputs and from the inputs as shown; and such an operation started from its
+    /// operands as shown.
     fn on_paper(&self) -> &[Sheet] {
         self.on_paper.get_or_init(|| {
             // An input is given to the learner, even where a formula made it.
             let made = self.exact.entries().filter(|e| e.is_input() && e.formula().is_some());
             let given = made.filter_map(|e| Some((e.name().clone(), e.value.clone().ok()?)));
             let (sheet, digits) = (&self.exact.with_values(given), self.digits);
-            let mut sheets = vec![sheet.rounded(digits)];
+            let mut sheets = vec![sheet.rounded(Rounding { digits, of_parts: true })];
+            if sheet.entries().any(Entry::is_part) {
+                sheets.push(sheet.rounded(Rounding { digits, of_parts: false }));
+            }
             let inputs = self.as_shown(sheet.entries().filter(|entry| entry.is_input()));
             if !inputs.is_empty() {
-                sheets.push(sheets[0].with_values(inputs));
+                let from_shown = sheets.iter().map(|paper| paper.with_values(inputs.clone()));
+                sheets.extend(from_shown.collect::<Vec<_>>());
             }
             let is_inside = |entry: &&Entry| owner(entry.name()) == owner(&self.name);
             if sheet.entries().filter(is_inside).count() > 1 {
                 let needs = sheet.entries().filter(is_inside).flat_map(Entry::needs);
                 let operands = needs.filter_map(|name| sheet.entry(name)).filter(|e| !is_inside(e));
-                let from_operands = sheet.with_values(self.as_shown(operands));
-                sheets.extend([from_operands.rounded(digits), from_operands]);
+                let operands = self.as_shown(operands);
+                sheets.extend([&sheets[0], sheet].map(|way| way.with_values(operands.clone())));
             }
             sheets
         })

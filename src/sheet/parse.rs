@@ -68,6 +68,9 @@ impl<'a> Parser<'a> {
     fn finish<T>(&mut self, parsed: T) -> Parsed<T> {
         match self.rest().chars().next() {
             None => Ok(parsed),
+            Some('(') => Err(self.error(
+                "write a call as sum(x), with no dot before it, and a product with *".to_owned(),
+            )),
             Some(next) => Err(self.error(format!("expected an operator or the end, not {next:?}"))),
         }
     }

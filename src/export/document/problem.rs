@@ -60,9 +60,9 @@ pub fn instructions(worksheet: &Worksheet) -> String {
     let digits = worksheet.exercise.digits;
     let tolerance = figure::fixed(10f64.powi(-(digits as i32)), digits);
     format!(
-        "Fill in every blank, to {}. You may round as you go: an answer is right within \
-         {tolerance} of the exact value, or of the one that rounding gives. Rows and columns \
-         count from 0, the row first. There are {} in all.",
+        "Fill in every blank, to {}. You may round as you go, with halves away from zero: an \
+         answer is right within {tolerance} of the exact value, or of the one that rounding gives. \
+         Rows and columns count from 0, the row first. There are {} in all.",
         counted(digits, "decimal"),
         counted(worksheet.cells().count(), "mark"),
     )

@@ -27,6 +27,8 @@ fn written(text: &str, is_code: bool) -> String {
             '\\' | '{' | '}' | '$' | '&' | '#' | '^' | '_' | '%' | '~' | '`' if is_code => {
                 safe += &format!("\\symbol{{{}}}", u32::from(character));
             }
+            // The font's straight quote, which a shell takes for one.
+            '\'' if is_code => safe += "\\symbol{13}",
             _ if is_code && character.is_ascii_graphic() => safe.push(character),
             '"' if starts_word && after.is_some_and(|after| !" .,;:".contains(after)) => {
                 safe += "{``}"

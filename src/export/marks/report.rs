@@ -137,6 +137,9 @@ pub fn summary(class: &Class) -> String {
         );
     }
     lines[0].push('.');
+    if let Some(numbers) = &class.shared_numbers {
+        lines.push(format!("No column headed variant is filled in, so all were marked on {numbers}."));
+    }
     if class.seems_mismatched() {
         lines.push(
             "Most answers are wrong. Check that the options are those of the export, with --answers for an exam."

@@ -56,6 +56,10 @@ impl Builder<'_> {
                 span: entry.formula.as_ref().unwrap_or(key).span(),
             });
             let (rows, columns) = (self.labelling(&entry.rows), self.labelling(&entry.columns));
+            if let Source::Given(Value::Matrix(matrix)) = &source {
+                self.count_labels(&entry.rows, matrix.rows(), "row");
+                self.count_labels(&entry.columns, matrix.columns(), "column");
+            }
             definitions.push(Definition {
                 name,
                 source,
@@ -156,6 +160,17 @@ impl Builder<'_> {
             }
             (None, Some(own)) if !own.is_scalar() => own.cells.iter().copied().collect(),
             (None, _) => Vec::new(),
+        }
+    }
+
+    /// A list of labels that does not fit would be dropped, and a vocabulary with it.
+    fn count_labels(&mut self, labels: &Option<Spanned<toml::Value>>, count: usize, noun: &str) {
+        if let Some(labels) = labels
+            && let Some(words) = labels.get_ref().as_array()
+            && ![0, count].contains(&words.len())
+        {
+            let (given, needed) = (counted(words.len(), "label"), counted(count, noun));
+            self.report(labels.span().start, format!("{given} for {needed}; give one for each"));
         }
     }
 

@@ -1,6 +1,7 @@
 //! What is right, what follows through, and how sure a diagnosis is.
 
 use super::{cell, marker, named};
+use crate::lesson::{Exercise, Setup, course};
 use crate::quiz::Marker;
 use crate::quiz::Verdict::{self, FollowThrough, Right, Wrong};
 use crate::sheet::slips::KNOWN;
@@ -20,6 +21,15 @@ fn rounding_at_every_stage_is_honest() {
     let verdicts =
         [1.42, 1.44, 1.46, 1.47, 1.48].map(|answer| verdict(&marker, "O[0,2]", answer, &[]));
     assert_eq!(verdicts, [Wrong, Right, Right, Right, Wrong]);
+}
+
+#[test]
+fn a_softmax_may_be_done_in_one_go_and_rounded_after() {
+    // P then gives 0.12, 0.20, 0.10 and 0.10, whose surprises are 2.12, 1.61, 2.30 and 2.30.
+    let setup = Setup { seed: Some(14), ..Setup::default() };
+    let lesson = course::open("teacher-forcing").unwrap();
+    let marker = Marker::new(&Exercise::new(lesson.into(), &setup).unwrap());
+    assert_eq!(verdict(&marker, "loss", 2.08, &[]), Right);
 }
 
 #[test]
@@ -59,6 +69,10 @@ fn zeros_that_make_a_cell_trivial_earn_nothing() {
     assert_eq!(verdict(&marker, "P[0,3]", 0.25, &scores), Wrong);
     assert_eq!(verdict(&marker, "Z[0,1]", 0.0, &[("S[0,1]", 0.0)]), Wrong);
     assert_eq!(verdict(&marker, "P.exp[0,1]", 1.0, &[("Z[0,1]", 0.0)]), Wrong);
+    let exps = ["P.exp[0,0]", "P.exp[0,1]", "P.exp[0,2]", "P.exp[0,3]"].map(|cell| (cell, 1.0));
+    let spelled_out = [&scores[..], &exps, &[("P.sum", 4.0)]].concat();
+    assert_eq!(verdict(&marker, "P.sum", 4.0, &spelled_out), Wrong);
+    assert_eq!(verdict(&marker, "P[0,3]", 0.25, &spelled_out), Wrong);
     // One wrong zero in a sum that still takes work is an error like any other.
     assert_eq!(verdict(&marker, "S[0,2]", -0.98, &[("A[0,2]", 0.0)]), FollowThrough);
 }

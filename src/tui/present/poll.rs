@@ -21,18 +21,17 @@ impl Poll {
         let decimals =
             exercise.sheet.matrix(&cell.name).map_or(0, |matrix| matrix.decimals(exercise.digits));
         let mut choices = vec![(right, None)];
-        for (slip, value) in
-            has_choices.then(|| Marker::new(exercise).slip_values(&cell)).into_iter().flatten()
-        {
+        let slipped = if has_choices { slipped(exercise, &cell) } else { Vec::new() };
+        for (story, value) in slipped {
             let figure = figure::fixed(
                 value,
                 if figure::is_whole(value) { decimals } else { exercise.digits },
             );
             let is_new = choices.iter().all(|(other, mistake)| {
-                *other != figure && mistake.as_ref() != Some(&slip.mistake)
+                *other != figure && mistake.as_ref() != Some(&story)
             });
             if is_new && choices.len() < MOST_CHOICES {
-                choices.push((figure, Some(slip.mistake)));
+                choices.push((figure, Some(story)));
             }
         }
         Random::named(exercise.seed.unwrap_or(0), &format!("{cell}{choices:?}"))
@@ -69,4 +68,14 @@ impl Poll {
         sketch.push(usize::from(!is_revealed), list);
         Some(sketch)
     }
+}
+
+/// Mistakes and their numbers: those that can be made on this slide, or else earlier ones.
+fn slipped(exercise: &Exercise, cell: &Cell) -> Vec<(String, f64)> {
+    let marker = Marker::new(exercise);
+    let (lead, slips) = match marker.own_slip_values(cell) {
+        own if own.is_empty() => ("From an earlier step. ", marker.slip_values(cell)),
+        own => ("", own),
+    };
+    slips.into_iter().map(|(slip, value)| (format!("{lead}{}", slip.mistake), value)).collect()
 }
