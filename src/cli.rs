@@ -129,7 +129,9 @@ fn dispatch(Arguments { command, screen }: Arguments) -> anyhow::Result<ExitCode
 /// Lets `write` fill standard output, and reports success once all of it is written.
 fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::Result<ExitCode> {
     let mut out = io::BufWriter::new(io::stdout().lock());
-    write(&mut out)?;
-    out.flush()?;
-    Ok(ExitCode::SUCCESS)
+    match write(&mut out).and_then(|()| out.flush()) {
+        // A closed pipe must not hide the caller's verdict.
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(ExitCode::SUCCESS),
+    }
 }

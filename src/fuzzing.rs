@@ -75,7 +75,7 @@ pub fn table(bytes: &[u8]) -> bool {
 
 /// Named matrices: JSON, TOML, `.npz` or safetensors.
 pub fn arrays(bytes: &[u8]) -> bool {
-    let Ok(arrays) = input::arrays::parse(bytes) else { return false };
+    let Ok(arrays) = input::arrays::parse(bytes, &|_| true) else { return false };
     for (_, given) in &arrays {
         if let Given::Table(table) = given {
             check_shape(table);

@@ -6,7 +6,7 @@ use std::io::{Read, Write};
 use std::process::Stdio;
 
 use serde_json::{Value, json};
-use support::{Home, fixture};
+use support::{Home, fixture, words};
 
 fn xl(options: &[&str]) -> Value {
     Home::default().json(&[&["show", "xl"], options].concat())
@@ -167,4 +167,32 @@ fn the_plain_lesson_runs_on_lines_and_its_progress_can_be_reset() {
     assert!(!text.contains('\x1b'));
     assert_eq!(home.json(&["progress"])["lessons"]["xl"]["step"], 12);
     assert_eq!(home.json(&["progress", "--reset"])["lessons"], json!({}));
+}
+
+#[test]
+fn of_shows_own_json_only_the_inputs_are_taken() {
+    let home = Home::default();
+    let shown = home.json(&["show", "xl", "--text", "the cat", "--set", "layout=halves"]);
+    home.write("shown.json", shown.to_string());
+    let again = home.json(&words("show xl --inputs shown.json --set u=9,9,9,9"));
+    assert_eq!(again["matrices"]["R"], shown["matrices"]["R"]);
+    assert_eq!(again["labels"]["X"]["rows"], json!(["the", "cat"]));
+    assert_eq!(again["matrices"]["C"], json!([[45.0, 27.0]]));
+    assert_eq!(home.json(&words("compare xl shown.json"))["first"], json!(null));
+}
+
+#[test]
+fn inputs_are_read_as_they_are_meant_or_refused_by_name() {
+    let home = Home::with("words.toml", "text = \"my own words\"");
+    assert_eq!(home.json(&words("show xl --inputs words.toml"))["words"]["text"], "my own words");
+    let flat = home.json(&words("show teacher-forcing --set targets=1,2,3,4"));
+    assert_eq!(flat["matrices"]["targets"], json!([[1.0], [2.0], [3.0], [4.0]]));
+    for (file, cause) in [
+        (r#"{"u": [null, 0, 0, 0]}"#, "u: expected finite numbers"),
+        (r#"{"u": [1, 2, 3, 4], "U": [0, 0, 0, 1]}"#, "u is given twice"),
+    ] {
+        home.write("bad.json", file);
+        let message = home.refusal(&words("show xl --inputs bad.json"));
+        assert!(message.contains(cause), "{message}");
+    }
 }

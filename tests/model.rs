@@ -23,7 +23,9 @@ impl Folder {
     }
 
     fn command(&self, words: &str) -> Command {
-        self.0.command(&support::words(&format!("model {words}")))
+        let mut command = self.0.command(&["model"]);
+        command.args(words.split(' '));
+        command
     }
 
     fn run(&self, words: &str) -> Output {

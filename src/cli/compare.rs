@@ -40,7 +40,8 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, screen: &ScreenOptions) -> Result<ExitCode> {
     let lesson = Arc::new(course::open(&arguments.lesson)?);
     let path = arguments.file.display().to_string();
-    let values = arrays::read(&arguments.file)?.into_iter();
+    let values =
+        arrays::read(&arguments.file, &|name| lesson.sheet.resolve(name).is_ok())?.into_iter();
     let values = values.map(|(name, given)| (name, given.into())).collect();
     let submission = Submission::new(&lesson, values).context(path.clone())?;
     if submission.results.is_empty() {

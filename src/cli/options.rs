@@ -1,5 +1,6 @@
 //! The options that several commands share.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -10,6 +11,7 @@ use crate::figure::MAX_DIGITS;
 use crate::input;
 use crate::lesson::{Exercise, Lesson, Setup, course};
 use crate::quiz::progress::{Change, Store, home};
+use crate::sheet::Entry;
 use crate::tui::{Session, Watch};
 use crate::view::{Colours, Palette, Theme};
 
@@ -63,9 +65,19 @@ impl LessonOptions {
 
     /// Reads the files and the values that the options name.
     pub fn setup(&self, lesson: &Lesson) -> Result<Setup> {
-        let from_file = self.inputs.as_deref().map(input::named::read).transpose()?;
-        let mut values: Vec<_> =
-            from_file.into_iter().flatten().map(|(name, given)| (name, given.into())).collect();
+        let mut values = Vec::new();
+        if let Some(path) = &self.inputs {
+            let is_input = |name: &str| lesson.sheet.entry(name).is_some_and(Entry::is_input);
+            let mut seen = HashSet::new();
+            for (typed, given) in input::named::read(path, &is_input)? {
+                if let Ok(name) = lesson.sheet.resolve(&typed)
+                    && !seen.insert(name.clone())
+                {
+                    bail!("{}: {name} is given twice; keep one", path.display());
+                }
+                values.push((typed, given.into()));
+            }
+        }
         for setting in &self.set {
             let Some((name, text)) = setting.split_once('=') else {
                 bail!("--set {}: write NAME=VALUE, such as --set scale=1", input::quoted(setting));

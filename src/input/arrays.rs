@@ -8,15 +8,25 @@ use zip::ZipArchive;
 
 use super::binary::{Kind, Packing, unsupported};
 use super::error::{printable, quoted};
+use super::named::{Entries, Wanted};
 use super::tree::Allow;
 use super::{Error, Given, Result, Table, limits, named, npy, text};
 
 /// Named matrices. NaN and the infinities are kept, since they may be the bug being looked for.
-pub fn read(path: &Path) -> Result<Vec<(String, Given)>> {
-    text::load(path, parse)
+/// An array that cannot be read is an error only if it is wanted.
+pub fn read(path: &Path, is_wanted: Wanted) -> Result<Vec<(String, Given)>> {
+    text::load(path, |bytes| parse(bytes, is_wanted))
 }
 
-pub fn parse(bytes: &[u8]) -> Result<Vec<(String, Given)>> {
+pub fn parse(bytes: &[u8], is_wanted: Wanted) -> Result<Vec<(String, Given)>> {
+    let kept = |(name, given): (String, Result<Given>)| match given {
+        Err(error) if is_wanted(&name) => Some(Err(error)),
+        given => Some(Ok((name, given.ok()?))),
+    };
+    entries(bytes)?.into_iter().filter_map(kept).collect()
+}
+
+fn entries(bytes: &[u8]) -> Result<Entries> {
     match bytes {
         _ if bytes.starts_with(npy::MAGIC) => Err(Error::new(
             "a .npy file holds one array and no name; save with numpy.savez(path, X=X, Q=Q)",
@@ -24,11 +34,11 @@ pub fn parse(bytes: &[u8]) -> Result<Vec<(String, Given)>> {
         _ if text::is_zip(bytes) => npz(bytes),
         // The length of the header, in eight bytes, and then the header's first brace.
         [_, _, _, _, _, 0, 0, 0, b'{', ..] => safetensors(bytes),
-        _ => named::parse(&text::decode(bytes)?, Allow::Anything),
+        _ => named::entries(&text::decode(bytes)?, Allow::Anything, &|_| true),
     }
 }
 
-fn npz(bytes: &[u8]) -> Result<Vec<(String, Given)>> {
+fn npz(bytes: &[u8]) -> Result<Entries> {
     let mut archive =
         ZipArchive::new(Cursor::new(bytes)).map_err(|error| damaged(".npz", error))?;
     let mut found = Found::expecting(archive.len())?;
@@ -53,7 +63,7 @@ fn npz(bytes: &[u8]) -> Result<Vec<(String, Given)>> {
     Ok(found.arrays)
 }
 
-fn safetensors(bytes: &[u8]) -> Result<Vec<(String, Given)>> {
+fn safetensors(bytes: &[u8]) -> Result<Entries> {
     let file = SafeTensors::deserialize(bytes).map_err(|error| damaged("safetensors", error))?;
     let mut found = Found::expecting(file.len())?;
     let mut tensors = file.tensors();
@@ -78,7 +88,7 @@ fn tensor(view: &TensorView) -> Result<Table> {
 
 /// The arrays so far, kept within the limits.
 struct Found {
-    arrays: Vec<(String, Given)>,
+    arrays: Entries,
     cells: usize,
 }
 
@@ -91,12 +101,12 @@ impl Found {
     }
 
     fn add(&mut self, name: &str, table: Result<Table>) -> Result<()> {
-        let table = table.map_err(|error| error.within(quoted(name)))?;
-        self.cells += table.values.len();
+        let table = table.map_err(|error| error.within(quoted(name)));
+        self.cells += table.as_ref().map_or(0, |table| table.values.len());
         if self.cells > limits::CELLS {
             return Err(limits::too_many(limits::CELLS, "numbers"));
         }
-        self.arrays.push((name.into(), Given::Table(table)));
+        self.arrays.push((name.into(), table.map(Given::Table)));
         Ok(())
     }
 }

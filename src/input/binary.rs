@@ -82,5 +82,7 @@ pub fn too_many_axes() -> Error {
 }
 
 pub fn unsupported(kind: &str) -> Error {
-    Error::new(format!("the array holds {kind}, which cannot be read; convert it to float32 first"))
+    Error::new(format!(
+        "the array holds {kind}, which cannot be read; convert it to float32 first, or give a word with --set"
+    ))
 }

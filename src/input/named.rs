@@ -12,12 +12,25 @@ use super::{Error, Given, Result, Table, limits, number, text};
 const VERSION_KEY: &str = "byhand-inputs";
 const VERSION: u32 = 1;
 
+/// Says of a name whether the reader has a use for its value.
+pub type Wanted<'a> = &'a dyn Fn(&str) -> bool;
+
 /// The values in file order. A masked cell is minus infinity; all others are finite.
-pub fn read(path: &Path) -> Result<Vec<(String, Given)>> {
-    text::load(path, |bytes| parse(&text::decode(bytes)?, Allow::Masked))
+///
+/// Of what `show --format json` printed only the inputs are taken, so that results still follow.
+pub fn read(path: &Path, is_input: Wanted) -> Result<Vec<(String, Given)>> {
+    text::load(path, |bytes| parse(&text::decode(bytes)?, is_input))
 }
 
-pub(super) fn parse(text: &str, allow: Allow) -> Result<Vec<(String, Given)>> {
+pub(super) fn parse(text: &str, is_input: Wanted) -> Result<Vec<(String, Given)>> {
+    let entries = entries(text, Allow::Masked, is_input)?;
+    entries.into_iter().map(|(name, given)| Ok((name, given?))).collect()
+}
+
+/// Each name, with its value or what is wrong with it.
+pub(super) type Entries = Vec<(String, Result<Given>)>;
+
+pub(super) fn entries(text: &str, allow: Allow, of_shown: Wanted) -> Result<Entries> {
     limits::check_line_count(text)?;
     let entries = match syntax::parse(&text::undecorated(text))? {
         Tree::Map(entries) if !entries.is_empty() => entries,
@@ -26,18 +39,38 @@ pub(super) fn parse(text: &str, allow: Allow) -> Result<Vec<(String, Given)>> {
     if let Some(version) = entry(&entries, VERSION_KEY) {
         check_version(version)?;
     }
-    // What `show --format json` prints.
-    let entries = match entry(&entries, "matrices") {
-        Some(Tree::Map(matrices)) => matrices,
-        _ => &entries,
-    };
     let mut values = Vec::new();
-    collect(entries, "", allow, &mut values)?;
+    if let Some(matrices) = entry(&entries, "matrices").and_then(Tree::map) {
+        collect(matrices, "", allow, &mut values)?;
+        add_shown_words(&entries, &mut values);
+        values.retain(|(name, _)| of_shown(name));
+    } else {
+        collect(&entries, "", allow, &mut values)?;
+    }
     let mut seen = HashSet::new();
     if let Some((name, _)) = values.iter().find(|(name, _)| !seen.insert(name)) {
         return Err(Error::new(format!("{} is given twice; keep one", quoted(name))));
     }
     Ok(values)
+}
+
+/// `show` prints words, and the labels of rows, apart from the matrices.
+fn add_shown_words(shown: &[(String, Tree)], values: &mut Entries) {
+    let section = |name| entry(shown, name).and_then(Tree::map).unwrap_or_default();
+    let labels = |name: &str| -> Option<Vec<String>> {
+        let rows = entry(entry(section("labels"), name)?.map()?, "rows")?.list()?;
+        rows.iter().map(|label| label.text().map(String::from)).collect()
+    };
+    for (name, given) in values.iter_mut() {
+        if let Ok(Given::Table(table)) = given
+            && let Some(labels) = labels(name).filter(|all| all.len() == table.values.nrows())
+        {
+            table.words = Some(labels);
+        }
+    }
+    let word =
+        |(name, word): &(String, Tree)| Some((name.clone(), Ok(Given::Word(word.text()?.into()))));
+    values.extend(section("words").iter().filter_map(word));
 }
 
 fn check_version(version: &Tree) -> Result<()> {
@@ -60,7 +93,7 @@ fn collect(
     entries: &[(String, Tree)],
     prefix: &str,
     allow: Allow,
-    values: &mut Vec<(String, Given)>,
+    values: &mut Entries,
 ) -> Result<()> {
     for (key, tree) in entries.iter().filter(|(key, _)| key != VERSION_KEY) {
         let name = format!("{prefix}{}", key.trim());
@@ -80,7 +113,7 @@ fn collect(
             },
             _ => given(tree, allow),
         };
-        let value = value.map_err(|error| error.within(quoted(&name)))?;
+        let value = value.map_err(|error| error.within(quoted(&name)));
         values.push((name, value));
     }
     Ok(())
@@ -90,8 +123,10 @@ fn given(tree: &Tree, allow: Allow) -> Result<Given> {
     match tree {
         Tree::Text(text) if number::non_finite(text).is_none() && number::scan(text).is_none() => {
             match Given::from_text(text) {
-                // Someone's own dump may carry notes beside the matrices.
-                Err(_) if allow == Allow::Anything => Ok(Given::Word(text.clone())),
+                // A sentence, or a note beside the matrices of someone's own dump.
+                Err(_) if allow == Allow::Anything || !text.contains(char::is_numeric) => {
+                    Ok(Given::Word(text.clone()))
+                }
                 given => given,
             }
         }

@@ -151,7 +151,7 @@ pub(super) fn is_ellipsis(text: &str) -> bool {
 /// Whether text that is no number was probably meant as one: `1.o`, `O`, `NA`, `#DIV/0!`, `2 cm`.
 /// Such a cell is never taken for a heading or a word.
 pub(super) fn is_botched(text: &str) -> bool {
-    const MISSING: [&str; 6] = ["NA", "N/A", "<NA>", "#N/A", "null", "None"];
+    const MISSING: [&str; 9] = ["NA", "N/A", "<NA>", "#N/A", "#NV", "#N/D", "#N/B", "null", "None"];
     let numeric = |c: char| c.is_numeric() || "+-−.,($€£".contains(c);
     let few_letters = text.chars().filter(|c| c.is_alphabetic()).count() < 3;
     let lookalike = |c: char| numeric(c) || "Ool".contains(c);
@@ -160,8 +160,19 @@ pub(super) fn is_botched(text: &str) -> bool {
         || MISSING.iter().any(|missing| missing.eq_ignore_ascii_case(text))
         || text.starts_with('#') && text.len() > 3 && text.ends_with(['!', '?'])
         || text.starts_with(numeric) && has_digit && few_letters
+        || text.len() > 3 && text.chars().all(|c| c == '#')
+        || is_date(text)
         || matches!(text, "O" | "o" | "l")
         || text.contains(['.', ',']) && has_digit && text.chars().all(lookalike)
+}
+
+/// `1-Feb`, which is what a spreadsheet makes of `1/2`.
+fn is_date(text: &str) -> bool {
+    text.split_once('-').is_some_and(|(day, month)| {
+        day.parse::<u8>().is_ok()
+            && month.chars().count() == 3
+            && month.starts_with(char::is_uppercase)
+    })
 }
 
 /// Whether text is neither a number nor a failed attempt at one.
@@ -184,6 +195,8 @@ pub(super) fn refusal(text: &str) -> Error {
         format!("{shown} is not a finite number; put an ordinary number in its place")
     } else if text.len() <= limits::ANSWER_BYTES && fraction(text).is_some_and(|x| !x.is_finite()) {
         format!("{shown} divides by zero; put an ordinary number in its place")
+    } else if is_date(text) {
+        format!("{shown} is a date, as a spreadsheet makes of a fraction; type it there as =1/2")
     } else if scan(&text.replace(['O', 'o'], "0")).is_some() {
         format!("{shown} is not a number: it has the letter O; write the digit 0")
     } else {

@@ -100,6 +100,10 @@ impl Tree {
         if let Tree::Text(text) = self { Some(text) } else { None }
     }
 
+    pub fn map(&self) -> Option<&[(String, Tree)]> {
+        if let Tree::Map(entries) = self { Some(entries) } else { None }
+    }
+
     pub fn list(&self) -> Option<&[Tree]> {
         if let Tree::List(items) = self { Some(items) } else { None }
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Lesson, Prose, Role, Step, Wording};
 use crate::input::{self, Given};
 use crate::sheet::functions::MAX_WORDS;
-use crate::sheet::{Cell, Error, Matrix, Name, Pin, Sheet, Users, Value};
+use crate::sheet::{Cell, Entry, Error, Matrix, Name, Pin, Sheet, Users, Value};
 use crate::spelling::{self, counted};
 
 /// The input that `--text` replaces.
@@ -132,8 +132,11 @@ impl Exercise {
 
     /// Pins whole values, by their names as typed. A lone 0 may stand for a matrix of zeros.
     pub fn with_values(&self, values: &[(String, Value)]) -> Result<Self, Error> {
-        let resolved =
-            |(typed, value): &(String, Value)| Ok((self.sheet.resolve(typed)?, value.clone()));
+        let resolved = |(typed, value): &(String, Value)| {
+            let name = self.sheet.resolve(typed)?;
+            let value = self.lesson.stood_up(&name, value);
+            Ok((name, value))
+        };
         let values: HashMap<Name, Value> =
             values.iter().map(resolved).collect::<Result<_, Error>>()?;
         let as_given = self.sheet.with_values(values.clone());
@@ -185,6 +188,19 @@ impl Lesson {
         }
     }
 
+    /// A flat list has no direction, so it may stand for an input that is one column.
+    fn stood_up(&self, name: &str, value: &Value) -> Value {
+        let about = self.about(name).filter(|about| about.role == Role::Input);
+        match (value, about.and_then(|about| about.shape.as_ref())) {
+            (Value::Matrix(list), Some([rows, columns]))
+                if list.rows() == 1 && list.columns() > 1 && rows != "1" && columns == "1" =>
+            {
+                Value::Matrix(list.transposed())
+            }
+            _ => value.clone(),
+        }
+    }
+
     /// Whether the inputs fit the shapes declared for them, and every result evaluates.
     pub(super) fn check(&self, sheet: &Sheet) -> Result<(), Error> {
         if let Ok(Value::Word(text)) = sheet.value(TEXT) {
@@ -193,6 +209,15 @@ impl Lesson {
                 let message = format!("expected 1 to {MAX_WORDS} words, not {count}");
                 return Err(Error::new(message).in_value(&TEXT.into()));
             }
+        }
+        let is_masked = |sheet: &Sheet, name: &Name| {
+            sheet.matrix(name).is_ok_and(|matrix| matrix.cells.iter().any(|x| x.is_infinite()))
+        };
+        let mut pinned = sheet.entries().filter(|e| e.is_input() && e.is_pinned()).map(Entry::name);
+        if let Some(name) =
+            pinned.find(|name| is_masked(sheet, name) && !is_masked(&self.sheet, name))
+        {
+            return Err(Error::new("expected finite numbers, not null or -inf").in_value(name));
         }
         // The first input to use a size, such as `width`, settles it for the others.
         let mut sizes: HashMap<&str, (usize, &Name, String)> = HashMap::new();

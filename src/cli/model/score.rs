@@ -67,7 +67,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     if scorer.count() == 0 {
         let fault = if is_empty { "is empty" } else { "has only one byte" };
         let name = arguments.file.display();
-        bail!("{name} {fault}; scoring needs at least two: one to read and one to predict");
+        bail!("{name} {fault}; scoring needs at least two bytes: one to read and one to predict");
     }
 
     let (loss, count) = (scorer.mean(), scorer.count());

@@ -2,20 +2,38 @@
 //!
 //! A line that is dropped leaves a blank one, so that errors give the line of the original.
 
+use std::cell::LazyCell;
+use std::collections::HashSet;
+
 use crate::input::{Error, Result, limits, number};
 
 /// Drops prompts, comments, and the lines that describe an array.
 pub fn without_chatter(text: &str) -> Result<String> {
     let mut kept = String::with_capacity(text.len());
+    let worded_widths = LazyCell::new(|| worded_widths(text));
     for line in text.split('\n') {
         if line.starts_with("dtype: ") || line.starts_with("Name: ") && line.contains("dtype: ") {
             return Err(Error::new(
                 "this is a pandas Series with its index; print its .to_numpy()",
             ));
         }
-        kept.extend([content(line), "\n"]);
+        // Among the rows of other words, `% 0.3 0.4` is that of the word "%".
+        let is_row = line.trim_start().starts_with(['#', '%', '/'])
+            && numbers_after_first(line).is_some_and(|width| worded_widths.contains(&width));
+        kept.extend([if is_row { line } else { content(line) }, "\n"]);
     }
     Ok(kept)
+}
+
+/// How many numbers follow the word, in each line of a word and numbers.
+fn worded_widths(text: &str) -> HashSet<usize> {
+    let worded = text.lines().filter(|line| line.trim_start().starts_with(char::is_alphabetic));
+    worded.filter_map(numbers_after_first).collect()
+}
+
+fn numbers_after_first(line: &str) -> Option<usize> {
+    let mut rest = line.split_whitespace().skip(1);
+    rest.try_fold(0, |count, cell| number::scan(cell).map(|_| count + 1)).filter(|&count| count > 0)
 }
 
 fn content(line: &str) -> &str {
@@ -30,8 +48,13 @@ fn content(line: &str) -> &str {
     let is_command = command.is_some_and(|command| {
         trimmed.starts_with("In [") || command.trim_start().starts_with(char::is_alphabetic)
     });
+    // `#N/A` is a spreadsheet's failed cell, but a line of `#` alone is an ornament.
+    let first_cell = trimmed.split([',', ';', '\t']).next().unwrap_or_default();
+    let is_failed = number::is_botched(first_cell)
+        && trimmed.contains(|c| c != '#')
+        && !first_cell.contains(' ');
     let is_note = NOTES.iter().any(|note| trimmed.starts_with(note))
-        || trimmed.starts_with('#') && !trimmed.contains(char::is_numeric);
+        || trimmed.starts_with('#') && !trimmed.contains(char::is_numeric) && !is_failed;
     let is_size = trimmed.starts_with('[') && trimmed.ends_with(" columns]")
         || trimmed.ends_with(':') && trimmed.starts_with(char::is_numeric) && trimmed.contains('{');
     let is_rule = trimmed.contains("--") && trimmed.chars().all(|c| "-|:+ ".contains(c));

@@ -107,10 +107,10 @@ fn archives_written_by_numpy() {
     ];
     let expected = expected.map(|(name, table)| (name.to_owned(), Given::Table(table)));
     for name in ["savez.npz", "savez-compressed.npz"] {
-        assert_eq!(arrays::read(&fixture(name)).unwrap(), expected);
+        assert_eq!(arrays::read(&fixture(name), &|_| true).unwrap(), expected);
     }
-    assert_refused(arrays::read(&fixture("fortran-f32.npy")), "numpy.savez");
-    assert_refused(arrays::parse(&zip("archive/data.pkl", b"")), "torch.save");
+    assert_refused(arrays::read(&fixture("fortran-f32.npy"), &|_| true), "numpy.savez");
+    assert_refused(arrays::parse(&zip("archive/data.pkl", b""), &|_| true), "torch.save");
 }
 
 fn zip(name: &str, content: &[u8]) -> Vec<u8> {
@@ -123,7 +123,7 @@ fn zip(name: &str, content: &[u8]) -> Vec<u8> {
 #[test]
 fn an_archive_is_held_to_the_limit_once_unpacked() {
     let archive = zip("X.npy", &vec![0; limits::FILE_BYTES + 1]);
-    assert_refused(arrays::parse(&archive), "unpacked: it is larger than the limit");
+    assert_refused(arrays::parse(&archive, &|_| true), "unpacked: it is larger than the limit");
 }
 
 #[test]
@@ -137,8 +137,11 @@ fn safetensors_of_each_width() {
     ] {
         let view = TensorView::new(dtype, vec![1, 1, 1], data).unwrap();
         let file = safetensors::serialize([("X", view)], None).unwrap();
-        assert_eq!(arrays::parse(&file), Ok(vec![("X".into(), Given::Table(plain(&[[-2.0]])))]));
-        assert_refused(arrays::parse(&file[..file.len() - 1]), "cut short");
+        assert_eq!(
+            arrays::parse(&file, &|_| true),
+            Ok(vec![("X".into(), Given::Table(plain(&[[-2.0]])))])
+        );
+        assert_refused(arrays::parse(&file[..file.len() - 1], &|_| true), "cut short");
     }
 }
 

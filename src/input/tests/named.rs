@@ -1,6 +1,5 @@
 use super::{assert_refused, plain, worded};
 use crate::input::named::{parse, to_toml};
-use crate::input::tree::Allow;
 use crate::input::{Given, arrays};
 
 fn example() -> Vec<(String, Given)> {
@@ -41,7 +40,7 @@ fn json_and_toml_give_the_values_in_file_order() {
         &format!("// mine\n{}", json.replace("null]", "-Infinity,], # masked\n")),
         "X = 'the 1 .5; cat 0 -2'\nlayout = 'halves'\nbase = '100'\nP.exp = [1, '-inf']",
     ] {
-        assert_eq!(parse(text, Allow::Masked), Ok(example()), "{text}");
+        assert_eq!(parse(text, &|_| true), Ok(example()), "{text}");
     }
     assert_eq!(to_toml(&example()), VERSION_1);
 }
@@ -66,14 +65,14 @@ fn bad_inputs_are_refused_by_name_and_place() {
         (&format!("{{\"X\": {}", "[".repeat(50_000)), "nested"),
         (&format!("X = [{}]", "1,".repeat(2000)), "more than 1024"),
     ] {
-        assert_refused(parse(text, Allow::Masked), cause);
+        assert_refused(parse(text, &|_| true), cause);
     }
 }
 
 #[test]
 fn a_python_dump_keeps_what_is_not_finite() {
     let json = r#"{"Z": [[[NaN, Infinity, -Infinity, null]]], "tokens": ["NaN", "cat"], "note": "try 2, f32"}"#;
-    let found = arrays::parse(json.as_bytes()).unwrap();
+    let found = arrays::parse(json.as_bytes(), &|_| true).unwrap();
     let Given::Table(z) = &found[0].1 else { panic!("Z is a table") };
     assert_eq!(z.values.to_string(), "[[NaN, inf, -inf, -inf]]");
     assert_eq!(found[1].1, Given::Word("NaN cat".into()));

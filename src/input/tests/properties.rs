@@ -1,7 +1,6 @@
 use ndarray::Array2;
 
 use super::fixture;
-use crate::input::tree::Allow;
 use crate::input::{Given, Table, answer, arrays, named, records, table};
 use crate::random::Random;
 
@@ -119,7 +118,7 @@ fn saved_inputs_read_back_exactly() {
             ("layout".into(), Given::Word(random.pick(&WORDS).to_string())),
         ];
         let text = named::to_toml(&given);
-        assert_eq!(named::parse(&text, Allow::Masked), Ok(given), "{text}");
+        assert_eq!(named::parse(&text, &|_| true), Ok(given), "{text}");
     }
 }
 
@@ -134,7 +133,7 @@ fn read_every_way(bytes: &[u8]) {
         table::from_bytes(bytes).map(sound),
         table::parse(&text).map(sound),
         answer::evaluate(&text).map(|value| assert!(value < f64::INFINITY, "{text}")),
-        arrays::parse(bytes).map(drop),
+        arrays::parse(bytes, &|_| true).map(drop),
         records::parse(&text).map(drop),
     ];
     for message in results.into_iter().filter_map(Result::err).map(|error| error.to_string()) {

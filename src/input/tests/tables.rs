@@ -146,6 +146,13 @@ fn words_in_a_first_column() {
 }
 
 #[test]
+fn a_comment_sign_among_words_is_a_word() {
+    let rows = worded(&["the", "%", "#"], &[[1.0, 2.0], [3.0, 4.0], [5.0, 6.0]]);
+    assert_eq!(saved("######\n# two columns\nthe 1 2\n% 3 4\n# 5 6"), Ok(rows));
+    assert_eq!(saved("1 2\n# 3 4\n5 6"), Ok(plain(&[[1.0, 2.0], [5.0, 6.0]])));
+}
+
+#[test]
 fn numbers_that_look_like_labels_are_kept() {
     assert_eq!(saved("0,1,2\n3,4,5"), Ok(plain(&[[0.0, 1.0, 2.0], [3.0, 4.0, 5.0]])));
     assert_all(
@@ -169,6 +176,12 @@ fn a_mistyped_edge_is_not_a_header_or_words() {
         ("1.o,2.o\n2,3", "row 1, column 1"),
         ("nan,nan\n2,3", "not a finite number"),
         ("#DIV/0!,#N/A\n2,3", "row 1, column 1"),
+        ("1,2\n#N/A,#N/A\n3,4", "row 2"),
+        ("#N/A,#N/A\n3,4", "row 1"),
+        ("1;2\n#WERT!;#NV\n3;4", "row 2"),
+        ("1,2\n#####,#####\n3,4", "row 2"),
+        ("1\n#VALUE!\n3", "row 2"),
+        ("1-Feb,2\n3-Apr,4", "is a date"),
         ("O\n1\n2", "row 1"),
         ("l,2\nO,3", "row 1, column 1"),
         ("1,2\nx,3\n4,5", "row 2, column 1"),
