@@ -214,6 +214,8 @@ fn distinct(operands: impl Iterator<Item = Operand>) -> Vec<Name> {
 pub enum Standing {
     Open,
     Met,
+    /// The numbers met it to begin with, as one word may.
+    Moot,
     /// This value was changed, and is not one of those that may be.
     Bent(Name),
 }
@@ -224,6 +226,7 @@ impl Challenge {
         let bent = sheet.differs_from(start).find(|entry| !self.change.contains(entry.name()));
         match bent {
             Some(entry) => Standing::Bent(entry.name().clone()),
+            None if start.holds(&self.goal) == Ok(true) => Standing::Moot,
             None if sheet.holds(&self.goal) == Ok(true) => Standing::Met,
             None => Standing::Open,
         }

@@ -87,13 +87,13 @@ fn challenge_fault(lesson: &Lesson, step: &Step) -> Option<String> {
         return Some(format!("this challenge's goal fails: {error}"));
     }
     let solved = own.with_values(challenge.solution.clone());
-    match (challenge.standing(own, own), challenge.standing(&solved, own)) {
-        (Standing::Met, _) => Some("this challenge is met before anything is changed".to_owned()),
-        (_, Standing::Open) => Some("this challenge's solution does not meet its goal".to_owned()),
-        (_, Standing::Bent(name)) => {
+    match challenge.standing(&solved, own) {
+        Standing::Moot => Some("this challenge is met before anything is changed".to_owned()),
+        Standing::Open => Some("this challenge's solution does not meet its goal".to_owned()),
+        Standing::Bent(name) => {
             Some(format!("this challenge's solution sets {name}; list it under change"))
         }
-        (_, Standing::Met) => None,
+        Standing::Met => None,
     }
 }
 

@@ -17,5 +17,5 @@ mod tests;
 pub use choose::{Plan, fresh_seed};
 pub use diagnosis::{Finding, Slip};
 pub use marker::{Mark, Marker, Verdict};
-pub use question::{Choice, Hint, Kind, Question, Topic};
+pub use question::{Choice, Hint, Kind, Question, Topic, figures_of};
 pub use sitting::{Reply, Score, Sitting};

@@ -21,9 +21,8 @@ use std::collections::HashSet;
 use ratatui::style::Style;
 
 pub use arrange::{arrange, whole};
-pub use grid::window;
-pub use grid::{began_at, tag};
-pub use marking::marking;
+pub use grid::{began_at, tag, window};
+pub use marking::{answered, marking};
 pub use page::{Page, heading, stage_bar};
 pub use question::{Answering, is_answerable, question};
 pub use results::results;

@@ -223,3 +223,29 @@ fn a_whole_quiz_is_taken_left_and_resumed() {
     let stage = &home.json(&["progress"])["lessons"]["xl"]["stages"]["B"];
     assert_eq!(stage["right"].as_u64().unwrap() + stage["wrong"].as_u64().unwrap(), 2);
 }
+
+#[test]
+fn an_array_that_the_lesson_has_no_use_for_may_be_anything() {
+    let cube = json!([[[1], [2]], [[3], [4]]]);
+    let (status, _) = compare("xl", &json!({"junk": cube, "q": [1, -1, 1, 0]}));
+    assert_eq!(status, 0);
+    let home = Home::with("mine.json", json!({"q": cube}).to_string());
+    assert!(home.refusal(&["compare", "xl", "mine.json"]).contains("more than two axes"));
+}
+
+#[test]
+fn a_closed_pipe_keeps_the_verdict() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let home = Home::default();
+    let status = home.command(&["check", "xl", "B[0,1]", "9"]).stdout(writer).status().unwrap();
+    assert_eq!(status.code(), Some(1));
+}
+
+#[test]
+fn a_look_at_other_numbers_keeps_the_place() {
+    let home = Home::with("progress.json", include_str!("fixtures/progress-1.json"));
+    let mut terminal = Terminal::open(&home, &["learn", "xl", "--seed", "3"]);
+    assert_eq!(terminal.see("step 1 of").press(" ").see("step 2 of").press("q").finish(), 0);
+    assert_eq!(home.json(&["progress"])["lessons"]["xl"]["step"], 12);
+}

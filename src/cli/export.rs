@@ -197,7 +197,9 @@ fn leftovers(folder: &Path, problems: &[Problem]) -> Option<String> {
         stem.starts_with("variant-") && !stems.iter().any(|own| own == stem)
     };
     let first = names.filter_map(|name| name.into_string().ok()).filter(is_left).min()?;
-    Some(format!("The folder also holds older variants, such as {first}, which the table leaves out."))
+    Some(format!(
+        "The folder also holds older variants, such as {first}, which the table leaves out."
+    ))
 }
 
 fn file_name(handout: &Handout, problem: &Problem) -> String {

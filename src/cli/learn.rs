@@ -43,10 +43,10 @@ pub fn run(arguments: &Arguments, screen: &ScreenOptions) -> anyhow::Result<Exit
     session.watch = arguments.options.watch(&lesson);
     // New numbers make it a new problem, which starts at the start.
     let is_as_before = exercise.pinned_values().is_empty();
-    session.run(Box::new(if is_as_before {
-        Learn::resuming(exercise)
-    } else {
-        Learn::new(exercise)
-    }))?;
+    let learn = match is_as_before {
+        true => Learn::resuming(exercise),
+        false => Learn::afresh(exercise, &session.store.progress),
+    };
+    session.run(Box::new(learn))?;
     Ok(ExitCode::SUCCESS)
 }

@@ -56,7 +56,8 @@ fn plain_words(message: &str) -> String {
             format!("no colour {word}: {}", advice(word, known.iter().copied()))
         }
         _ if message == "duplicate key" => {
-            "this is here twice; a table that repeats has double brackets, as [[steps]] has".to_owned()
+            "this is here twice; a table that repeats has double brackets, as [[steps]] has"
+                .to_owned()
         }
         _ => {
             let whole = |message: String, kind| message.replace(kind, "a whole number");
@@ -119,7 +120,10 @@ impl Lesson {
                 .map(|entry| builder.question(entry, &file.steps))
                 .collect(),
             slips: file.slips.iter().map(|entry| builder.slip(entry)).collect(),
-            seeded: file.seeded.as_ref().and_then(|wish| Some((builder.formula_over_sheet(wish)?, wish.span().start))),
+            seeded: file
+                .seeded
+                .as_ref()
+                .and_then(|wish| Some((builder.formula_over_sheet(wish)?, wish.span().start))),
             colours: values::colours(&file, &values, &builder.sheet),
             values,
             sheet: builder.sheet.clone(),

@@ -2,7 +2,7 @@
 
 use super::{Exercise, Role, Step};
 use crate::figure;
-use crate::sheet::{Cell, Entry, Value};
+use crate::sheet::{Cell, Entry, Value, functions};
 
 impl Exercise {
     /// What a reader of a finished step should know about its numbers.
@@ -59,7 +59,10 @@ impl Exercise {
         let about = self.lesson.about(name);
         let meaning = match (about, name.rsplit_once('.')) {
             (Some(about), _) => about.meaning.clone(),
-            (None, Some((whole, _))) => format!("A part of the working of {whole}."),
+            (None, Some((whole, part))) => {
+                let meaning = functions::meaning_of_part(part).unwrap_or_default();
+                format!("A part of the working of {whole}. {meaning}").trim_end().to_owned()
+            }
             (None, None) => String::new(),
         };
         let shape = match (&entry.value, about.and_then(|about| about.shape.as_ref())) {

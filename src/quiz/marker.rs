@@ -110,8 +110,16 @@ impl Marker {
             true => Some(Vec::new()),
             false => follow::followed(self, cell, answer, earlier),
         };
+        let exact = self.exercise.sheet.number(cell);
         match followed.as_deref() {
-            Some([]) => plain(Verdict::Right, "Right.".to_owned()),
+            Some([])
+                if exact.is_some_and(|exact| honest::is_near(answer, exact, self.digits())) =>
+            {
+                plain(Verdict::Right, "Right.".to_owned())
+            }
+            Some([]) => {
+                plain(Verdict::Right, "Right: rounding on the way gives your number.".to_owned())
+            }
             Some([first, others @ ..]) => {
                 let first = self.exercise.sheet.title(first);
                 let from = match others.len() {

@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 
 pub use store::{Store, home};
 
+use crate::spelling::counted;
+
 /// The version of the stored file.
 const FORMAT: u64 = 1;
 
@@ -127,7 +129,7 @@ impl Results {
 }
 
 impl LessonProgress {
-    /// `step 4 of 20`, `read` or `mastered 3 of 5`. Only stages that were asked about count.
+    /// `step 4 of 20`, `read` or `read, 3 stages mastered`.
     pub fn status(&self) -> String {
         let mastered = self.stages.values().filter(|results| results.is_mastered()).count();
         let place = match self.steps {
@@ -136,7 +138,7 @@ impl LessonProgress {
             steps => Some(format!("step {} of {steps}", self.step.saturating_add(1))),
         };
         let mastery =
-            (!self.stages.is_empty()).then(|| format!("{mastered}/{} mastered", self.stages.len()));
+            (!self.stages.is_empty()).then(|| format!("{} mastered", counted(mastered, "stage")));
         [place, mastery].into_iter().flatten().collect::<Vec<_>>().join(", ")
     }
 }

@@ -7,7 +7,7 @@ mod shape;
 
 use std::sync::Arc;
 
-pub use help::Hint;
+pub use help::{Hint, figures_of};
 
 use super::Marker;
 use crate::lesson::{Exercise, Panel, Paragraph, Role, Run, Tone, Wording};

@@ -78,6 +78,11 @@ impl Entry {
         self.rule.definition.is_input
     }
 
+    /// Whether this is an input of one number, such as the scale.
+    pub fn is_setting(&self) -> bool {
+        self.is_input() && self.matrix().is_some_and(Matrix::is_scalar)
+    }
+
     /// Whether this is a part of another value, as `P.exp` is of `P`.
     pub fn is_part(&self) -> bool {
         self.name().contains('.')

@@ -55,7 +55,8 @@ pub(super) enum Kind {
     /// over the parameters and the earlier parts. With no kernel it is shorthand for the whole.
     Compound {
         kernel: Option<ValueFn>,
-        parts: &'static [(&'static str, &'static str)],
+        /// Each has a name, a formula and a meaning.
+        parts: &'static [[&'static str; 3]],
         whole: &'static str,
     },
 }
@@ -74,6 +75,15 @@ pub fn all() -> impl Iterator<Item = &'static Function> {
 
 pub fn find(name: &str) -> Option<&'static Function> {
     all().find(|function| function.name == name)
+}
+
+/// What the part of a compound operation called `name`, such as `exp`, holds.
+pub fn meaning_of_part(name: &str) -> Option<&'static str> {
+    let parts = all().flat_map(|function| match function.kind {
+        Kind::Compound { parts, .. } => parts,
+        _ => &[],
+    });
+    parts.copied().find(|[part, ..]| *part == name).map(|[.., meaning]| meaning)
 }
 
 const fn function(name: &'static str, parameters: &'static [&'static str], kind: Kind) -> Function {
@@ -165,7 +175,7 @@ mod tests {
         let mut wanted: Vec<String> = all().map(usage).collect();
         for function in all() {
             if let Kind::Compound { parts, .. } = function.kind {
-                wanted.extend(parts.iter().map(|(part, _)| format!(".{part}")));
+                wanted.extend(parts.iter().map(|[part, ..]| format!(".{part}")));
             }
         }
         wanted.retain(|usage| !reference.contains(&format!("`{usage}`")));

@@ -97,7 +97,7 @@ impl Compiler {
                         Some(place.map_or(Formula::Name(part_name(name)), |i| arguments[i].clone()))
                     })
                 };
-                for (part, template) in templates {
+                for [part, template, _] in templates {
                     parts.push(part_name(part));
                     self.define(Definition::new(part_name(part), Source::Formula(fill(template))))?;
                 }
@@ -193,7 +193,7 @@ fn parsed(template: &str) -> &'static Formula {
     static TEMPLATES: LazyLock<HashMap<&str, Formula>> = LazyLock::new(|| {
         let texts = functions::all().flat_map(|function| match function.kind {
             Kind::Compound { parts, whole, .. } => {
-                parts.iter().map(|part| part.1).chain([whole]).collect()
+                parts.iter().map(|part| part[1]).chain([whole]).collect()
             }
             _ => Vec::new(),
         });

@@ -6,8 +6,8 @@ use super::screen::{Action, Effect, Offer, say};
 use super::tutor::Tutor;
 use crate::input;
 use crate::quiz::progress::Change;
-use crate::quiz::{Mark, Marker, Verdict};
-use crate::sheet::{Cell, Sheet};
+use crate::quiz::{self, Mark, Marker, Verdict};
+use crate::sheet::{Cell, Entry, Sheet, Work};
 use crate::view::{self, Scene, Size, Sketch, StepView, text};
 
 /// In the lighter mode, at least this many cells of each matrix are typed.
@@ -18,7 +18,7 @@ pub struct ByHand {
     is_all: bool,
     field: Option<Field>,
     /// The latest answer and its mark, until the student goes on.
-    marked: Option<(Cell, Mark)>,
+    marked: Option<(Cell, f64, Mark)>,
     /// What the student has answered so far, which later answers may follow from.
     answers: Vec<(Cell, f64)>,
     /// The numbers that those answers were for.
@@ -58,7 +58,7 @@ impl ByHand {
     /// The next cell that is the student's to work out.
     fn due(&self, tutor: &Tutor) -> Option<Cell> {
         let (next, step, sheet) = (tutor.next_cell()?, tutor.step(), &tutor.exercise.sheet);
-        let is_due = |cell: &Cell| tutor.hides(cell) && sheet.work(cell).is_some();
+        let is_due = |cell: &Cell| is_open(tutor, cell);
         let selected = tutor.focus.clone().filter(is_due);
         if self.is_all {
             return selected.or(Some(next).filter(is_due));
@@ -82,15 +82,12 @@ impl ByHand {
 
     /// The cell whose answer is awaited.
     fn asked<'a>(&self, tutor: &'a Tutor) -> Option<&'a Cell> {
-        tutor
-            .focus
-            .as_ref()
-            .filter(|cell| tutor.hides(cell) && tutor.exercise.sheet.work(cell).is_some())
+        tutor.focus.as_ref().filter(|cell| is_open(tutor, cell))
     }
 
     pub fn mode(&self, tutor: &Tutor) -> Option<Mode> {
-        // While a mark shows, a second try at the answer must not switch terms off.
-        let is_answering = self.asked(tutor).is_some() || self.marked.is_some();
+        // A number that is meant as an answer must not switch terms off.
+        let is_answering = self.due(tutor).is_some() || self.marked.is_some();
         self.field.as_ref().map(|_| Mode::Field).or(is_answering.then_some(Mode::ByHand))
     }
 
@@ -127,7 +124,10 @@ impl ByHand {
             return Ok(Vec::new());
         }
         if let (Action::Type(_), None) = (&action, self.asked(tutor)) {
-            return Ok(Vec::new());
+            if self.marked.is_some() {
+                return Ok(Vec::new());
+            }
+            self.aim(tutor);
         }
         let was_marked = self.marked.take().is_some();
         match (&action, self.asked(tutor)) {
@@ -187,21 +187,29 @@ impl ByHand {
                 .collect(),
         };
         tutor.work_out(cell.clone());
-        self.marked = Some((cell, mark));
+        self.marked = Some((cell, answer, mark));
         vec![Effect::Record(change)]
     }
 
     /// Puts the question, the field or the mark into the step's view.
     pub fn add_to(&self, step: &mut StepView, tutor: &Tutor, scene: &Scene, room: Size) {
-        const MARK_HEIGHT: usize = 9;
+        const MARK_HEIGHT: usize = 8;
         let theme = scene.theme;
-        if let Some((cell, mark)) = &self.marked {
+        if let Some((cell, answer, mark)) = &self.marked {
             let height = MARK_HEIGHT.max(room.height / 3);
-            step.instead_of_working =
-                Some(view::marking(scene, cell, mark, Size::new(room.width.min(96), height)));
+            step.instead_of_working = Some(view::answered(
+                scene,
+                cell,
+                *answer,
+                mark,
+                Size::new(room.width.min(96), height),
+            ));
             step.instead_of_prose = Some(Sketch::default());
         } else if let Some(cell) = self.asked(tutor) {
             let mut sketch = view::working(scene, cell, Size::new(room.width, 2));
+            for line in quiz::figures_of(scene.exercise, out_of_sight(tutor, cell)) {
+                sketch.push(0, text::prose(scene, &line, room.width, 0));
+            }
             let tolerance = crate::figure::short(
                 0.1f64.powi(scene.exercise.digits as i32),
                 scene.exercise.digits,
@@ -222,4 +230,21 @@ impl ByHand {
             step.instead_of_working = Some(sketch);
         }
     }
+}
+
+/// Whether `cell` is still hidden, and can be worked out, as a made-up embedding cannot.
+fn is_open(tutor: &Tutor, cell: &Cell) -> bool {
+    let is_made_up = |work: &Work| matches!(work.plain(), Work::Number(x) if x.is_finite());
+    tutor.hides(cell) && tutor.exercise.sheet.work(cell).is_some_and(|work| !is_made_up(&work))
+}
+
+/// The operands of `cell` that the step does not show. A setting stands beside the working.
+fn out_of_sight(tutor: &Tutor, cell: &Cell) -> Vec<Cell> {
+    let sheet = &tutor.exercise.sheet;
+    let shown = tutor.step().numbers(sheet);
+    let mut operands = sheet.work(cell).map(|work| work.operands()).unwrap_or_default();
+    operands.retain(|operand| {
+        !shown.contains(&operand.name) && !sheet.entry(&operand.name).is_some_and(Entry::is_setting)
+    });
+    operands
 }

@@ -241,7 +241,13 @@ impl Screen for Inspect {
                 "The model reads it byte by byte.",
                 room.width,
             ),
-            (_, Some(_)) => text::prose(&scene, &self.words, room.width.min(96), 1),
+            (_, Some(stop)) => {
+                let is_changed = stop.aim != self.probe.aim;
+                let lead = is_changed.then(|| vec![theme.accent("Before your changes:")]);
+                let mut words = Sketch::of_lines(lead);
+                words.push(0, text::prose(&scene, &self.words, room.width.min(96), 1));
+                words
+            }
             _ => view::working(&scene, &self.focus(), Size::new(room.width, 3)),
         };
         if let Some(stop) = stop.filter(|_| self.shows_table()) {
@@ -252,6 +258,11 @@ impl Screen for Inspect {
             page.blocks.push(vec![self.head(&scene, Size::new(room.width, height))]);
         }
         page.blocks.push(vec![below]);
-        page.lay_out(&scene, room)
+        let mut sketch = page.lay_out(&scene, room);
+        if self.shows_table() && !sketch.fits(room) {
+            sketch = sketch.window(0, room.height.saturating_sub(1));
+            sketch.push_line([theme.faint("… a larger window shows the rest")]);
+        }
+        sketch
     }
 }

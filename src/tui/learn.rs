@@ -17,6 +17,8 @@ pub struct Learn {
     keeps_place: bool,
     /// Whether to open at the stored step.
     is_resuming: bool,
+    /// Earlier steps are not stored, so that a run on other numbers never sets the place back.
+    first_kept: usize,
     /// What is wrong with the lesson's file as it was last saved.
     fault: Option<String>,
 }
@@ -30,6 +32,7 @@ impl Learn {
             by_hand: None,
             keeps_place,
             is_resuming: false,
+            first_kept: 0,
             fault: None,
         }
     }
@@ -37,6 +40,14 @@ impl Learn {
     /// From where the student left off.
     pub fn resuming(exercise: Exercise) -> Self {
         Self { is_resuming: exercise.is_whole(), ..Self::new(exercise) }
+    }
+
+    /// From the first step, on other numbers than those that `progress` was made on.
+    pub fn afresh(exercise: Exercise, progress: &Progress) -> Self {
+        Self {
+            first_kept: progress.place(&exercise.lesson.key).unwrap_or(0),
+            ..Self::new(exercise)
+        }
     }
 
     /// A look at one of the exercise's steps, which leaves the stored place alone.
@@ -53,7 +64,7 @@ impl Learn {
             step: self.tutor.place(),
             steps: lesson.steps.len(),
         };
-        self.keeps_place.then_some(Effect::Record(place))
+        (self.keeps_place && self.tutor.place() >= self.first_kept).then_some(Effect::Record(place))
     }
 
     fn take(&mut self, action: Action) -> Vec<Effect> {

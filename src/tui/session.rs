@@ -57,7 +57,7 @@ impl Session {
         if !terminal::is_present() {
             bail!(
                 "this command needs a terminal. `byhand show LESSON` prints a lesson without one, \
-                 and `learn` and `quiz` take --plain"
+                 `learn` and `quiz` take --plain, and `model score` and `model generate` need none"
             );
         }
         let mut app = App::new(screen, self.theme, self.store.progress.clone());

@@ -160,6 +160,22 @@ fn by_hand_names_a_slip_and_gives_follow_through() {
 }
 
 #[test]
+fn by_hand_gives_what_is_needed_and_takes_digits_as_an_answer() {
+    Desk::at("B").press("b⇥-1.33⏎").shows("You gave -1.33").shows("✓").lacks("A off");
+    let memory = exercise("memory", &Setup::default());
+    let place = memory.steps().position(|step| step.fill.contains(&"O2".into())).unwrap();
+    Desk::new(Learn::reviewing(memory, place)).press("b").shows("column 0 of V2: ");
+    let made_up = exercise("xl", &Setup { text: Some("quick fox".into()), ..Setup::default() });
+    Desk::new(Learn::reviewing(made_up, 1)).press("bb").lacks("Your turn");
+}
+
+#[test]
+fn a_challenge_that_needs_no_change_earns_no_praise() {
+    let one_word = exercise("xl", &Setup { text: Some("cat".into()), ..Setup::default() });
+    Desk::new(Learn::reviewing(one_word, usize::MAX)).shows("as they are").lacks("Goal met");
+}
+
+#[test]
 fn autoplay_runs_to_the_end_and_stops_at_any_key() {
     let mut desk = Desk::at("O");
     assert_eq!(desk.press("a←").0.pause(), None);

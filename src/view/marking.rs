@@ -4,8 +4,23 @@ use ratatui::style::Style;
 
 use super::text::{self, Spans};
 use super::{Scene, Size, Sketch, working};
+use crate::figure;
 use crate::quiz::{Finding, Mark, Verdict};
 use crate::sheet::{Arithmetic, Cell, Line};
+
+/// The number given beside the right one, over their [`marking`] in `room`.
+pub fn answered(scene: &Scene, cell: &Cell, number: f64, mark: &Mark, room: Size) -> Sketch {
+    let (theme, exercise) = (scene.theme, scene.exercise);
+    let mut sketch = Sketch::of_lines([vec![
+        theme.plain("You gave "),
+        theme.strong(figure::short(number, exercise.digits + 2)),
+        theme.plain(format!(", and {} is ", exercise.sheet.title(cell))),
+        theme.strong(exercise.figure(cell).unwrap_or_default()),
+        theme.plain("."),
+    ]]);
+    sketch.push(0, marking(scene, cell, mark, room));
+    sketch
+}
 
 /// `mark` in `room`. While the scene hides `cell`, nothing here gives its value away.
 pub fn marking(scene: &Scene, cell: &Cell, mark: &Mark, room: Size) -> Sketch {

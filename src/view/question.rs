@@ -3,8 +3,7 @@
 use ratatui::style::Style;
 
 use super::text::{self, Spans};
-use super::{DESIGN_SIZE, Page, Scene, Size, Sketch, Target, Theme, heading, marking, working};
-use crate::figure;
+use super::{DESIGN_SIZE, Page, Scene, Size, Sketch, Target, Theme, answered, heading, working};
 use crate::lesson::{Panel, Wording};
 use crate::quiz::{Choice, Hint, Kind, Question, Reply, Sitting};
 use crate::sheet::Cell;
@@ -140,20 +139,11 @@ fn hint(scene: &Scene, asked: &Question, cell: &Cell, hint: Hint, width: usize) 
 }
 
 fn marked(scene: &Scene, cell: &Cell, reply: &Reply, width: usize) -> Vec<Sketch> {
-    let (theme, exercise) = (scene.theme, scene.exercise);
-    let form = |height| {
-        let Reply::Number(number, mark) = reply else {
-            return working(scene, cell, Size::new(width, height));
-        };
-        let mut sketch = Sketch::of_lines([vec![
-            theme.plain("You gave "),
-            theme.strong(figure::short(*number, exercise.digits + 2)),
-            theme.plain(format!(", and {} is ", exercise.sheet.title(cell))),
-            theme.strong(exercise.figure(cell).unwrap_or_default()),
-            theme.plain("."),
-        ]]);
-        sketch.push(0, marking(scene, cell, mark, Size::new(width, height)));
-        sketch
+    let form = |height| match reply {
+        Reply::Number(number, mark) => {
+            answered(scene, cell, *number, mark, Size::new(width, height))
+        }
+        _ => working(scene, cell, Size::new(width, height)),
     };
     MARKING_HEIGHTS.map(form).into()
 }

@@ -97,6 +97,9 @@ impl StepView {
             None => return Sketch::default(),
             Some(Standing::Open) => theme.accent("Goal not met yet."),
             Some(Standing::Met) => theme.good("✓ Goal met."),
+            Some(Standing::Moot) => {
+                theme.accent("These words and numbers meet the goal as they are. Try others.")
+            }
             Some(Standing::Bent(name)) => {
                 theme.bad(format!("{name} is not yours to change here. Press r to reset."))
             }

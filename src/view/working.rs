@@ -4,7 +4,7 @@ use ratatui::style::Style;
 
 use super::text::{self, Spans};
 use super::{Scene, Size, Sketch};
-use crate::sheet::{Arithmetic, Cell, Line};
+use crate::sheet::{Arithmetic, Cell, Entry, Line};
 
 /// The working of `cell` in `room`. For a hidden cell it is the rule alone, as a question.
 pub fn working(scene: &Scene, cell: &Cell, room: Size) -> Sketch {
@@ -28,12 +28,8 @@ pub fn working(scene: &Scene, cell: &Cell, room: Size) -> Sketch {
         first.push(theme.plain(" = ?"));
         // A single number, such as the scale, may have no place among the matrices.
         let operands = scene.sheet().work(cell).map(|work| work.operands()).unwrap_or_default();
-        let is_setting = |operand: &&Cell| {
-            let entry = scene.sheet().entry(&operand.name);
-            entry.is_some_and(|entry| {
-                entry.is_input() && entry.matrix().is_some_and(|m| m.is_scalar())
-            })
-        };
+        let is_setting =
+            |cell: &&Cell| scene.sheet().entry(&cell.name).is_some_and(Entry::is_setting);
         for setting in operands.iter().filter(is_setting) {
             let figure = exercise.figure(setting).unwrap_or_default();
             first.push(theme.faint(format!("   {} = {figure}", setting.name)));

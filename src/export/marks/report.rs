@@ -138,7 +138,9 @@ pub fn summary(class: &Class) -> String {
     }
     lines[0].push('.');
     if let Some(numbers) = &class.shared_numbers {
-        lines.push(format!("No column headed variant is filled in, so all were marked on {numbers}."));
+        lines.push(format!(
+            "No column headed variant is filled in, so all were marked on {numbers}."
+        ));
     }
     if class.seems_mismatched() {
         lines.push(

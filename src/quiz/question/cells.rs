@@ -1,13 +1,13 @@
 //! Questions about single cells: work one out, pick its operands, or find the wrong one.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::{CHOICES, Choice, Question, listed, words};
 use crate::figure;
 use crate::lesson::{Exercise, Operand, Panel, Wording};
 use crate::quiz::Marker;
 use crate::random::Random;
-use crate::sheet::{Cell, Name, Sheet, Value, Work};
+use crate::sheet::{Cell, Name, Operator, Sheet, Value, Work};
 
 /// The best of this many cells is asked about.
 const CELLS_TRIED: usize = 6;
@@ -46,7 +46,14 @@ fn unshown(sheet: &Sheet, name: &Name, panels: &[Panel]) -> Option<Wording> {
         }
         Value::Matrix(matrix) => Some(format!("`{name}` is {}", matrix.shape())),
     });
-    Some(listed(facts)).filter(|facts| !facts.is_empty()).map(|facts| words(&format!("{facts}.")))
+    let facts = Some(listed(facts)).filter(|facts| !facts.is_empty())?;
+    let rule = entry.formula()?.call_of("sinusoids").map(|arguments| {
+        format!(
+            " Pair i has the angle `{} / {}^(2i/d)`, for d columns.",
+            arguments[0], arguments[2]
+        )
+    });
+    Some(words(&format!("{facts}.{}", rule.unwrap_or_default())))
 }
 
 /// A cell that takes some work, and where the slips give different numbers.
@@ -59,7 +66,11 @@ fn telling_cell(marker: &Marker, name: &Name, random: &mut Random) -> Option<Cel
         let labels = [matrix.row_label(cell.row), matrix.column_label(cell.column)];
         let is_given_away = labels.iter().any(|label| label.starts_with(&lead));
         let is_constant = matches!(work, Work::Number(number) if number.is_finite());
-        if is_given_away || is_constant || work.operands().len() > MOST_OPERANDS {
+        if is_given_away
+            || is_constant
+            || needs_no_work(marker, &work)
+            || work.operands().len() > MOST_OPERANDS
+        {
             return None;
         }
         let slips = marker.own_slip_values(cell);
@@ -71,13 +82,28 @@ fn telling_cell(marker: &Marker, name: &Name, random: &mut Random) -> Option<Cel
         told.sort_unstable();
         told.dedup();
         let is_copy = matches!(work, Work::Cell(..));
-        (!is_copy || !slips.is_empty()).then_some((told.len(), work.value() != 0.0))
+        // A slow cosine is 1.00 however it is worked out.
+        let is_telling =
+            (work.value().abs() - 1.0).abs() > marker.tolerance() || figure::is_whole(work.value());
+        (!is_copy || !slips.is_empty()).then_some((is_telling, told.len(), work.value() != 0.0))
     };
     let mut draw =
         || Cell::new(name.clone(), random.below(matrix.rows()), random.below(matrix.columns()));
     let drawn: Vec<Cell> = (0..CELLS_TRIED).map(|_| draw()).collect();
     let judged = drawn.into_iter().filter_map(|cell| Some((merit(&cell)?, cell)));
     judged.max_by_key(|(merit, _)| *merit).map(|(_, cell)| cell)
+}
+
+/// Whether a result is too small to show, or is all but a copy of one of its two factors.
+fn needs_no_work(marker: &Marker, work: &Work) -> bool {
+    let is_near = |other: f64| (work.value() - other).abs() <= marker.tolerance();
+    let is_a_factor = match work {
+        Work::Apply(Operator::Multiply | Operator::Divide, factors) => {
+            factors.iter().any(|factor| matches!(factor, Work::Cell(_, value) if is_near(*value)))
+        }
+        _ => false,
+    };
+    is_a_factor || is_near(0.0) && !figure::is_whole(work.value())
 }
 
 pub fn operands(blank: Question, name: &Name, random: &mut Random) -> Option<Question> {
@@ -88,7 +114,8 @@ pub fn operands(blank: Question, name: &Name, random: &mut Random) -> Option<Que
         (operand.row, operand.column) == (cell.row, cell.column)
             || sheet.matrix(&operand.name).is_ok_and(|m| m.is_scalar() || m.columns() == 1)
     };
-    if used.iter().all(is_in_place) {
+    let mentioned = sheet.entry(name)?.formula()?.names();
+    if used.iter().all(is_in_place) || used.iter().any(|cell| !mentioned.contains(&cell.name)) {
         return None;
     }
     let title = sheet.title(&cell);
@@ -97,11 +124,15 @@ pub fn operands(blank: Question, name: &Name, random: &mut Random) -> Option<Que
 
     let diagnoser = blank.marker.diagnoser(name);
     let own = diagnoser.replays().iter().filter(|replay| replay.is_own);
+    // A slip is told by its operands only if it changes this cell, and by using other numbers.
     let by_slips = own.filter_map(|replay| {
-        let used = diagnoser.slipped(&replay.formulas)?.work(&cell)?.operands();
-        Some(Choice::new(&described(sheet, &used)?, &replay.slip.mistake))
+        let value = replay.matrix.cells[[cell.row, cell.column]];
+        let theirs = diagnoser.slipped(&replay.formulas)?.work(&cell)?.operands();
+        let is_told = theirs.iter().any(|operand| !used.contains(operand))
+            && !figure::same(value, sheet.number(&cell)?);
+        is_told.then(|| (theirs, replay.slip.mistake.clone()))
     });
-    let mut wrong: Vec<Choice> = by_slips.collect();
+    let mut wrong: Vec<(Vec<Cell>, String)> = by_slips.collect();
     random.shuffle(&mut wrong);
     wrong.truncate(CHOICES - 2);
     let (rows, columns) = sheet.matrix(name).ok()?.cells.dim();
@@ -109,9 +140,14 @@ pub fn operands(blank: Question, name: &Name, random: &mut Random) -> Option<Que
     others.extend((0..CELLS_TRIED).map(|_| (random.below(rows), random.below(columns))));
     wrong.extend(others.into_iter().filter_map(|(row, column)| {
         let other = Cell::new(name.clone(), row, column);
-        let answer = described(sheet, &sheet.work(&other)?.operands())?;
-        Some(Choice::new(&answer, &format!("That would give `{other}`.")))
+        Some((sheet.work(&other)?.operands(), format!("That would give `{other}`.")))
     }));
+    let as_set = |cells: &[Cell]| BTreeSet::from_iter(cells.to_vec());
+    let mut offered = BTreeSet::from([as_set(&used)]);
+    wrong.retain(|(cells, _)| offered.insert(as_set(cells)));
+    let choice =
+        |(cells, why): &(Vec<Cell>, String)| Some(Choice::new(&described(sheet, cells)?, why));
+    let wrong = wrong.iter().filter_map(choice).collect();
 
     // Each matrix stands on its own: laid out as a product, they would point at the answer.
     let mut names: Vec<&Name> = used.iter().map(|operand| &operand.name).collect();
@@ -124,7 +160,7 @@ pub fn operands(blank: Question, name: &Name, random: &mut Random) -> Option<Que
     question.offering(right, wrong, random)
 }
 
-/// `row 0 of q and row 1 of Rp`. The same cells read the same, in whatever order they come.
+/// `row 0 of q and row 1 of Rp`.
 pub(super) fn described(sheet: &Sheet, cells: &[Cell]) -> Option<String> {
     let mut parts = Vec::new();
     for entry in sheet.entries().rev() {
@@ -192,6 +228,8 @@ pub fn spot(blank: Question, name: &Name, random: &mut Random) -> Option<Questio
         ask: words(&ask),
         givens: Vec::from_iter(unshown(sheet, name, &panels)),
         panels,
+        meaning: (matrix.decimals(digits) > 0)
+            .then(|| words("A difference in the last digit is only rounding.")),
         planted: Some((cell.clone(), *value)),
         ..blank.clone()
     };

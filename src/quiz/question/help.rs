@@ -3,7 +3,7 @@
 use super::cells::described;
 use super::{Question, words};
 use crate::figure;
-use crate::lesson::Wording;
+use crate::lesson::{Exercise, Wording};
 use crate::sheet::Cell;
 use crate::spelling::counted;
 
@@ -50,19 +50,18 @@ impl Question {
     pub fn operands(&self) -> Vec<Wording> {
         let exercise = self.exercise();
         let work = self.cell.as_ref().and_then(|cell| exercise.sheet.work(cell));
-        let mut operands = work.map(|work| work.operands()).unwrap_or_default();
-        operands.sort();
-        let line = |cells: &[Cell]| {
-            let each =
-                || cells.iter().map(|cell| format!("`{cell}`")).collect::<Vec<_>>().join(", ");
-            let figures: Vec<String> =
-                cells.iter().filter_map(|cell| exercise.figure(cell)).collect();
-            words(&format!(
-                "{}: {}",
-                described(&exercise.sheet, cells).unwrap_or_else(each),
-                figures.join("  ")
-            ))
-        };
-        operands.chunk_by(|a, b| a.name == b.name).map(line).collect()
+        figures_of(exercise, work.map(|work| work.operands()).unwrap_or_default())
     }
+}
+
+/// `row 0 of q: 1  -1  1  0`, a line for each matrix that `cells` are in.
+pub fn figures_of(exercise: &Exercise, mut cells: Vec<Cell>) -> Vec<Wording> {
+    cells.sort();
+    let line = |cells: &[Cell]| {
+        let each = || cells.iter().map(|cell| format!("`{cell}`")).collect::<Vec<_>>().join(", ");
+        let figures: Vec<String> = cells.iter().filter_map(|cell| exercise.figure(cell)).collect();
+        let place = described(&exercise.sheet, cells).unwrap_or_else(each);
+        words(&format!("{place}: {}", figures.join("  ")))
+    };
+    cells.chunk_by(|a, b| a.name == b.name).map(line).collect()
 }

@@ -92,8 +92,13 @@ fn results<'a>(
     lesson: &'a Lesson,
     sheet: &'a Sheet,
 ) -> impl Iterator<Item = (&'a Name, &'a Formula)> {
-    let named = sheet.entries().filter(|e| !e.is_input() && lesson.about(e.name()).is_some());
-    named.filter_map(|entry| Some((entry.name(), entry.formula()?)))
+    let named = sheet.entries().filter(|entry| lesson.about(entry.name()).is_some());
+    named.filter_map(|entry| {
+        // That a word's row follows the word, and a setting no numbers, goes without saying.
+        let formula = entry.formula()?;
+        let is_plain = entry.is_setting() || entry.is_input() && formula.call_of("embed").is_some();
+        (!is_plain).then_some((entry.name(), formula))
+    })
 }
 
 /// The lesson's terms, if `name` is one of them; otherwise `name` and the results just before it.

@@ -106,6 +106,13 @@ fn a_lost_sign_is_looked_for_in_the_asked_cell_alone() {
 }
 
 #[test]
+fn a_swapped_wave_and_a_results_lost_sign_are_named() {
+    let marker = marker("xl", 2, &[]);
+    assert!(named(&marker, "R[0,1]", 0.14).contains(&"waves-swapped".to_owned()));
+    assert_eq!(named(&marker, "B[0,1]", 1.33)[0], "sign");
+}
+
+#[test]
 fn with_no_fit_there_is_no_guess() {
     let marker = marker("xl", 2, &[]);
     let mark = marker.mark(&cell(&marker, "B[0,1]"), 17.0, &[]);

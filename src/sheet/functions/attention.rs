@@ -33,9 +33,13 @@ pub(super) const TABLE: &[Function] = &[
         Kind::Compound {
             kernel: Some(shift),
             parts: &[
-                ("padded", "pad(x)"),
-                ("folded", "reshape(padded, columns(padded), rows(padded))"),
-                ("dropped", "folded[1:]"),
+                ["padded", "pad(x)", "The scores, with a column of zeros on the left."],
+                [
+                    "folded",
+                    "reshape(padded, columns(padded), rows(padded))",
+                    "The padded cells in reading order, with the numbers of rows and columns swapped.",
+                ],
+                ["dropped", "folded[1:]", "The folded cells without their first row."],
             ],
             whole: "reshape(dropped, columns(dropped), rows(dropped))",
         },
@@ -47,7 +51,14 @@ pub(super) const TABLE: &[Function] = &[
         &["x"],
         Kind::Compound {
             kernel: Some(softmax),
-            parts: &[("exp", "safe_exp(x)"), ("sum", "rowsum(exp)")],
+            parts: &[
+                ["exp", "safe_exp(x)", "e to the power of each score, which is never negative."],
+                [
+                    "sum",
+                    "rowsum(exp)",
+                    "The total of a row's exps, which each of them is divided by.",
+                ],
+            ],
             whole: "exp / sum",
         },
     ),
@@ -58,11 +69,23 @@ pub(super) const TABLE: &[Function] = &[
         Kind::Compound {
             kernel: Some(norm),
             parts: &[
-                ("mean", "rowmean(x)"),
-                ("centred", "x - mean"),
-                ("variance", "rowmean(centred ^ 2)"),
-                ("spread", "sqrt(variance + 0.00001)"),
-                ("normal", "centred / spread"),
+                ["mean", "rowmean(x)", "The mean of each row."],
+                ["centred", "x - mean", "Each cell less its row's mean."],
+                [
+                    "variance",
+                    "rowmean(centred ^ 2)",
+                    "The mean of the squares of a row's centred cells.",
+                ],
+                [
+                    "spread",
+                    "sqrt(variance + 0.00001)",
+                    "The root of the variance. The 0.00001 keeps it above 0.",
+                ],
+                [
+                    "normal",
+                    "centred / spread",
+                    "Each row with mean 0 and variance 1, before the gain and the bias.",
+                ],
             ],
             whole: "normal * gain + bias",
         },

@@ -4,7 +4,11 @@ use crate::sheet::{Operator, Work};
 
 /// Every working that is one such slip away from `work`, with the slip's id.
 pub fn miscalculations(work: &Work) -> Vec<(&'static str, Work)> {
-    let mut found = one_slip_from(&work.plain());
+    let work = work.plain();
+    let mut found = one_slip_from(&work);
+    if matches!(work, Work::Apply(..)) && work.value() < 0.0 {
+        found.push(("sign", Work::apply(Operator::Negate, [work])));
+    }
     found.sort_by_key(|&(id, _)| id != "sign");
     found
 }

@@ -71,6 +71,16 @@ pub const KNOWN: &[Known] = &[
         ],
     ),
     habit(
+        "waves-swapped",
+        [
+            "Sine and cosine changed places.",
+            "The column's heading says which: each pair has its sine first.",
+        ],
+        &[
+            "sinusoids(p, d, base, order) => sincos(p / base ^ (2 * pairs(d, order) / d), 1 - waves(d, order))",
+        ],
+    ),
+    habit(
         "absolute-position",
         [
             "The key's position was used in place of its distance.",

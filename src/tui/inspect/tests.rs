@@ -33,6 +33,16 @@ fn switches_change_the_prediction_and_a_score_traces_to_its_products() {
 }
 
 #[test]
+fn the_tour_says_when_its_words_are_out_of_date() {
+    let mut desk = Desk::new(Inspect::tour().unwrap());
+    desk.lacks("Before your")
+        .press("2")
+        .shows("Before your changes")
+        .press("2")
+        .lacks("Before your");
+}
+
+#[test]
 fn the_inspector_survives() {
     for (seed, text) in
         (0..).zip(["a", "naïve 猫 \x1b[2J\n\nThe cat sat down, and the dog did not."])

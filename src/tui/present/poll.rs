@@ -27,9 +27,9 @@ impl Poll {
                 value,
                 if figure::is_whole(value) { decimals } else { exercise.digits },
             );
-            let is_new = choices.iter().all(|(other, mistake)| {
-                *other != figure && mistake.as_ref() != Some(&story)
-            });
+            let is_new = choices
+                .iter()
+                .all(|(other, mistake)| *other != figure && mistake.as_ref() != Some(&story));
             if is_new && choices.len() < MOST_CHOICES {
                 choices.push((figure, Some(story)));
             }

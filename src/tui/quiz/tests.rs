@@ -1,4 +1,4 @@
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use super::Quiz;
@@ -38,7 +38,7 @@ fn answered(lesson: &str, stage: &str, is_right: bool) -> Change {
 #[test]
 fn a_seed_gives_one_quiz() {
     let expected = [
-        "The same word appears twice in a sentence. How do its two rows of X compare?",
+        "A word's query is scored against every key. What do the weights then blend?",
         "Work out dist[1,0], where dist = distances(X[-1], X).T.",
         "K = X @ Wk. Which numbers is K[2,3] worked out from?",
         "Work out A[0,1], where A = q @ K.T.",
@@ -198,6 +198,19 @@ fn a_prediction_is_answered_by_the_sheet() {
         }
     }
     assert!(seen.len() > 3, "{seen:?}");
+}
+
+#[test]
+fn no_two_choices_name_the_same_operands() {
+    for (id, seed) in [("rope", 5), ("attention", 1), ("heads", 4), ("alibi", 2)] {
+        for question in quiz(id, seed).sitting.questions.iter().filter(|q| q.kind == Kind::Operands)
+        {
+            let named = question.choices.iter().map(|choice| {
+                choice.answer.text().replace(" and ", ", ").split(", ").map(String::from).collect()
+            });
+            assert_eq!(named.collect::<HashSet<BTreeSet<_>>>().len(), question.choices.len());
+        }
+    }
 }
 
 #[test]
