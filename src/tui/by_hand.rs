@@ -214,7 +214,7 @@ impl ByHand {
                 0.1f64.powi(scene.exercise.digits as i32),
                 scene.exercise.digits,
             );
-            let hint = format!("Right within {tolerance}. Arithmetic works too, such as 0.5-1/4.");
+            let hint = format!("Right within {tolerance}. Sums like 1-1/4 work too.");
             sketch.push(
                 0,
                 match &self.field {
