@@ -9,7 +9,7 @@ use super::screen::Action;
 use super::{App, Learn, Present, Screen};
 use crate::lesson::{Exercise, Setup, course};
 use crate::quiz::progress::Progress;
-use crate::view::{DESIGN_SIZE, Theme};
+use crate::view::{DESIGN_SIZE, Size, Theme};
 
 pub fn exercise(id: &str, setup: &Setup) -> Exercise {
     Exercise::new(Arc::new(course::open(id).unwrap()), setup).unwrap()
@@ -173,6 +173,14 @@ fn by_hand_gives_what_is_needed_and_takes_digits_as_an_answer() {
 fn a_challenge_that_needs_no_change_earns_no_praise() {
     let one_word = exercise("xl", &Setup { text: Some("cat".into()), ..Setup::default() });
     Desk::new(Learn::reviewing(one_word, usize::MAX)).shows("as they are").lacks("Goal met");
+}
+
+#[test]
+fn bars_too_wide_for_the_window_give_way_whole() {
+    let learning = exercise("learning", &Setup { digits: Some(10), ..Setup::default() });
+    let page = Learn::reviewing(learning, 13).view(&Theme::default(), Size::new(58, 22));
+    let screen = page.lines().join("\n");
+    assert!(page.width <= 58 && screen.contains("ours"), "{screen}");
 }
 
 #[test]

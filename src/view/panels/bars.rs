@@ -8,6 +8,9 @@ use crate::view::grid::{Grid, Paint, window};
 use crate::view::text::{self, Spans};
 use crate::view::{Scene, Size, Sketch, Target};
 
+/// The fewest columns that a bar takes.
+const SHORTEST: usize = 2;
+
 pub fn draw(scene: &Scene, names: &[Name], room: Size) -> Option<Sketch> {
     let operands: Vec<Operand> =
         names.iter().map(|name| Operand::downward(scene.sheet(), name)).collect();
@@ -28,8 +31,16 @@ pub fn draw(scene: &Scene, names: &[Name], room: Size) -> Option<Sketch> {
     let label = |row| grids[0].label(first.row_label(row), focus.is_some_and(|at| at.0 == row), 12);
     let label_width = rows.clone().map(|row| text::width(&label(row))).max().unwrap_or(0) + 1;
     let numbers: usize = grids.iter().map(|grid| grid.number_width + 4).sum();
+    if names.len() > 1 && label_width + numbers + SHORTEST * names.len() > room.width + 1 {
+        // No number may be cut short, so the one with the focus stands alone.
+        let alone = grids.iter().position(|grid| grid.focus().is_some()).unwrap_or(0);
+        let mut sketch = draw(scene, &names[alone..=alone], room)?;
+        sketch.is_cut = true;
+        return Some(sketch);
+    }
     let longest = if room.width > 100 { 30 } else { 20 };
-    let length = (room.width.saturating_sub(label_width + numbers) / grids.len()).clamp(2, longest);
+    let length =
+        (room.width.saturating_sub(label_width + numbers) / grids.len()).clamp(SHORTEST, longest);
     let unit = (length - 1) as f64 / (high - low).max(f64::MIN_POSITIVE);
     let axis = ((-low * unit).ceil() as usize).min(length);
 
