@@ -10,6 +10,7 @@ mod prose;
 mod remarks;
 mod reveal;
 mod seed;
+mod wording;
 
 #[cfg(test)]
 mod model_tests;
@@ -21,8 +22,9 @@ pub use exercise::{Exercise, Setup};
 pub use file::Colour;
 pub use panel::{Operand, Panel};
 pub use problem::{Problem, Problems, SourceFile};
-pub use prose::{Paragraph, Prose, Run, Tone, Wording};
+pub use prose::Prose;
 pub use reveal::Reveal;
+pub use wording::{Paragraph, Run, Tone, Wording};
 
 use crate::sheet::{Cell, Formula, Name, Sheet, Value};
 

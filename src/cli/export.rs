@@ -1,10 +1,11 @@
 //! `byhand export`
 
-use std::io::{self, IsTerminal, Write};
+mod progress;
+
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use rayon::prelude::*;
@@ -17,6 +18,7 @@ use crate::export::latex;
 use crate::export::variants::{self, Assignment, MAX_VARIANTS, Problem};
 use crate::lesson::course;
 use crate::spelling::{counted, printable};
+use progress::Progress;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -248,37 +250,4 @@ fn command<'a>(words: impl IntoIterator<Item = &'a str>, options: &LessonOptions
     };
     let words = words.into_iter().map(str::to_owned).chain(options.flatten()).map(quoted);
     format!("byhand {}", words.collect::<Vec<_>>().join(" "))
-}
-
-/// A count on standard error, once an export has taken long enough to be wondered about.
-struct Progress {
-    total: usize,
-    due: Instant,
-    /// Whether a terminal shows a line that is still to be wiped.
-    is_showing: bool,
-}
-
-impl Progress {
-    fn new(total: usize) -> Self {
-        Self { total, due: Instant::now() + Duration::from_millis(300), is_showing: false }
-    }
-
-    fn show(&mut self, doing: &str, done: usize) {
-        if Instant::now() < self.due {
-            return;
-        }
-        // A terminal has its line rewritten, and a log gets a new one now and then.
-        self.is_showing = io::stderr().is_terminal();
-        let (end, pause) = if self.is_showing { ("   \r", 100) } else { ("\n", 1000) };
-        _ = write!(io::stderr(), "{doing} variant {done} of {}{end}", self.total);
-        self.due = Instant::now() + Duration::from_millis(pause);
-    }
-}
-
-impl Drop for Progress {
-    fn drop(&mut self) {
-        if self.is_showing {
-            _ = write!(io::stderr(), "{:32}\r", "");
-        }
-    }
 }

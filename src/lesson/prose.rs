@@ -3,10 +3,12 @@
 //! `{P[0,1]}` is a figure and `{100 * P[0,1]:0}` one with its own decimals. `{if A}…{else}…{end}`
 //! chooses. `{claim A}…{end}` does too, and must hold on the lesson's own numbers.
 
+mod reader;
+
 use std::ops::Range;
 
+use super::{Paragraph, Run, Tone, Wording};
 use crate::figure;
-use crate::input::limits::NESTING;
 use crate::sheet::{Formula, Sheet, SyntaxError, Value};
 use crate::spelling::printable;
 
@@ -34,55 +36,6 @@ enum Part {
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tone {
-    Plain,
-    /// Between backticks: names and formulas.
-    Code,
-    /// Between double asterisks.
-    Strong,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Run {
-    pub text: String,
-    pub tone: Tone,
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Paragraph {
-    pub runs: Vec<Run>,
-    /// Whether it is an item of a list.
-    pub is_item: bool,
-}
-
-/// Prose with its figures filled in. It holds no control characters.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Wording {
-    pub paragraphs: Vec<Paragraph>,
-}
-
-impl Paragraph {
-    pub fn plain(text: &str) -> Self {
-        Self { runs: vec![Run { text: printable(text), tone: Tone::Plain }], is_item: false }
-    }
-
-    pub fn text(&self) -> String {
-        self.runs.iter().map(|run| run.text.as_str()).collect()
-    }
-}
-
-impl Wording {
-    pub fn plain(text: &str) -> Self {
-        Self { paragraphs: text.lines().map(Paragraph::plain).collect() }
-    }
-
-    /// The words alone, on one line.
-    pub fn text(&self) -> String {
-        self.paragraphs.iter().map(Paragraph::text).collect::<Vec<_>>().join(" ")
-    }
-}
-
 // While prose is being filled in, control characters stand for its markup. Text from the sheet
 // has none, so a user's word can never be taken for markup.
 const CODE: char = '\u{1}';
@@ -93,14 +46,7 @@ const PARAGRAPH: char = '\n';
 
 impl Prose {
     pub fn parse(text: &str, span: Range<usize>) -> Result<Self, SyntaxError> {
-        let mut reader = Reader { text, at: 0, in_code: false };
-        match reader.parts(0)? {
-            (parts, None) => Ok(Self { parts, span }),
-            (_, Some((tag, offset))) => Err(SyntaxError {
-                offset,
-                message: format!("this {{{tag}}} has no {{if …}} before it"),
-            }),
-        }
+        Ok(Self { parts: reader::read(text)?, span })
     }
 
     pub fn is_empty(&self) -> bool {
@@ -163,93 +109,6 @@ impl Prose {
             }
         }
         faults
-    }
-}
-
-struct Reader<'a> {
-    text: &'a str,
-    at: usize,
-    in_code: bool,
-}
-
-/// `else` or `end`, and its offset.
-type Stop<'a> = Option<(&'a str, usize)>;
-
-impl<'a> Reader<'a> {
-    fn parts(&mut self, depth: usize) -> Result<(Vec<Part>, Stop<'a>), SyntaxError> {
-        let mut parts = Vec::new();
-        loop {
-            parts.extend(Some(self.words()).filter(|words| !words.is_empty()).map(Part::Words));
-            let offset = self.at;
-            let error = |message: &str| SyntaxError { offset, message: message.to_owned() };
-            let Some(rest) = self.text[offset..].strip_prefix('{') else {
-                return Ok((parts, None));
-            };
-            let unclosed = || error("this { has no }; write {{ for a brace itself");
-            let (tag, _) = rest.split_once('}').ok_or_else(unclosed)?;
-            self.at += tag.len() + 2;
-            let formula = |skip: usize, text: &str| {
-                let shifted =
-                    |e: SyntaxError| SyntaxError { offset: offset + 1 + skip + e.offset, ..e };
-                text.parse::<Formula>().map_err(shifted)
-            };
-            match tag.split_once(char::is_whitespace).unwrap_or((tag, "")) {
-                (stop @ ("else" | "end"), "") => return Ok((parts, Some((stop, offset)))),
-                ("if" | "claim", _) if depth >= NESTING => {
-                    return Err(error("choices nest too deep"));
-                }
-                (keyword @ ("if" | "claim"), condition) => {
-                    let condition = formula(tag.len() - condition.len(), condition)?;
-                    let (then, mut stop) = self.parts(depth + 1)?;
-                    let mut otherwise = Vec::new();
-                    if let Some(("else", _)) = stop {
-                        (otherwise, stop) = self.parts(depth + 1)?;
-                    }
-                    if !matches!(stop, Some(("end", _))) {
-                        return Err(error("this choice needs its {end}"));
-                    }
-                    let is_claim = keyword == "claim";
-                    parts.push(Part::Choice { condition, is_claim, then, otherwise, offset });
-                }
-                _ => {
-                    let suffix = tag.rsplit_once(':').and_then(|(f, d)| Some((f, d.parse().ok()?)));
-                    let digits = suffix.map(|(_, digits)| figure::MAX_DIGITS.min(digits));
-                    let formula = formula(0, suffix.map_or(tag, |(formula, _)| formula))?;
-                    parts.push(Part::Figure { formula, digits, offset });
-                }
-            }
-        }
-    }
-
-    /// The words up to the next tag, with their markup turned into marks.
-    fn words(&mut self) -> String {
-        let mut words = String::new();
-        loop {
-            let (before, rest) = self.text.split_at(self.at);
-            let Some(next) = rest.chars().next() else { return words };
-            let line_is_blank_so_far = || {
-                let before = before.trim_end_matches([' ', '\t']);
-                before.is_empty() || before.ends_with('\n')
-            };
-            let (mark, length) = match next {
-                '{' | '}' if rest[1..].starts_with(next) => (next, 2),
-                '{' => return words,
-                '`' => {
-                    self.in_code = !self.in_code;
-                    (CODE, 1)
-                }
-                '*' if !self.in_code && rest.starts_with("**") => (STRONG, 2),
-                '-' if rest.starts_with("- ") && line_is_blank_so_far() => {
-                    words.push(PARAGRAPH);
-                    (ITEM, 2)
-                }
-                '\n' if !before.is_empty() && line_is_blank_so_far() => (PARAGRAPH, 1),
-                '\n' | '\t' => (' ', 1),
-                _ => (printable(&rest[..next.len_utf8()]).remove(0), next.len_utf8()),
-            };
-            words.push(mark);
-            self.at += length;
-        }
     }
 }
 

@@ -1,0 +1,52 @@
+//! Words that are ready to show: paragraphs of runs, each in one tone.
+
+use crate::spelling::printable;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tone {
+    Plain,
+    /// Between backticks: names and formulas.
+    Code,
+    /// Between double asterisks.
+    Strong,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Run {
+    pub text: String,
+    pub tone: Tone,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Paragraph {
+    pub runs: Vec<Run>,
+    /// Whether it is an item of a list.
+    pub is_item: bool,
+}
+
+/// Prose with its figures filled in. It holds no control characters.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Wording {
+    pub paragraphs: Vec<Paragraph>,
+}
+
+impl Paragraph {
+    pub fn plain(text: &str) -> Self {
+        Self { runs: vec![Run { text: printable(text), tone: Tone::Plain }], is_item: false }
+    }
+
+    pub fn text(&self) -> String {
+        self.runs.iter().map(|run| run.text.as_str()).collect()
+    }
+}
+
+impl Wording {
+    pub fn plain(text: &str) -> Self {
+        Self { paragraphs: text.lines().map(Paragraph::plain).collect() }
+    }
+
+    /// The words alone, on one line.
+    pub fn text(&self) -> String {
+        self.paragraphs.iter().map(Paragraph::text).collect::<Vec<_>>().join(" ")
+    }
+}
