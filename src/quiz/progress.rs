@@ -8,8 +8,6 @@ use serde::{Deserialize, Serialize};
 
 pub use store::{Store, home};
 
-use crate::spelling::counted;
-
 /// The version of the stored file.
 const FORMAT: u64 = 1;
 
@@ -129,16 +127,15 @@ impl Results {
 }
 
 impl LessonProgress {
-    /// `step 4 of 20`, `read` or `read, 3 stages mastered`.
+    /// `step 4/20`, `read` or `read, 3 mastered`: short enough to stand beside a title.
     pub fn status(&self) -> String {
         let mastered = self.stages.values().filter(|results| results.is_mastered()).count();
         let place = match self.steps {
             0 => None,
             _ if self.finished => Some("read".to_owned()),
-            steps => Some(format!("step {} of {steps}", self.step.saturating_add(1))),
+            steps => Some(format!("step {}/{steps}", self.step.saturating_add(1))),
         };
-        let mastery =
-            (!self.stages.is_empty()).then(|| format!("{} mastered", counted(mastered, "stage")));
+        let mastery = (!self.stages.is_empty()).then(|| format!("{mastered} mastered"));
         [place, mastery].into_iter().flatten().collect::<Vec<_>>().join(", ")
     }
 }
