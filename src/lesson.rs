@@ -18,7 +18,7 @@ mod model_tests;
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-pub use exercise::{Exercise, Setup};
+pub use exercise::{Exercise, Setup, TEXT};
 pub use file::Colour;
 pub use panel::{Operand, Panel};
 pub use problem::{Problem, Problems, SourceFile};
@@ -26,6 +26,7 @@ pub use prose::Prose;
 pub use reveal::Reveal;
 pub use wording::{Paragraph, Run, Tone, Wording};
 
+use crate::sheet::slips::owner;
 use crate::sheet::{Cell, Formula, Name, Sheet, Value};
 
 #[derive(Debug)]
@@ -149,7 +150,7 @@ impl Lesson {
 
     /// A value's colour, which its parts share.
     pub fn colour(&self, name: &str) -> Option<Colour> {
-        self.colours.get(name.split('.').next()?).copied()
+        self.colours.get(owner(name)).copied()
     }
 
     /// The stages in order, each once.

@@ -16,6 +16,7 @@ mod tests;
 
 pub use choose::{Plan, fresh_seed};
 pub use diagnosis::{Finding, Slip};
+pub use honest::tolerance;
 pub use marker::{Mark, Marker, Verdict};
 pub use question::{Choice, Hint, Kind, Question, Topic, figures_of};
 pub use sitting::{Reply, Score, Sitting};

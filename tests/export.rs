@@ -12,12 +12,15 @@ mod readers;
 #[path = "export/workbooks.rs"]
 mod workbooks;
 
+pub mod support;
+
 use std::fs;
 use std::io::Write;
-use std::path::PathBuf;
+use std::ops::Deref;
 use std::process::{Command, Output};
 
 use serde_json::Value as Json;
+use support::{BINARY, Home};
 
 /// Words that each format would take for markup, and some that plain TeX has no font for.
 const AWKWARD: &str = r"<b> =1+1 \input{x} ]]> {1: # ~ café 猫 🙂 $x_1^2$ 50%&";
@@ -39,33 +42,25 @@ fn has(program: &str, check: &str) -> bool {
     false
 }
 
-/// A folder to work in.
-struct Desk(tempfile::TempDir);
+/// A [`Home`] in which other programs run too.
+struct Desk(Home);
+
+impl Deref for Desk {
+    type Target = Home;
+
+    fn deref(&self) -> &Home {
+        &self.0
+    }
+}
 
 impl Desk {
     fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.path(name)).unwrap()
-    }
-
-    fn list(&self, folder: &str) -> Vec<String> {
-        let entries = fs::read_dir(self.path(folder)).unwrap();
-        let mut names: Vec<_> =
-            entries.map(|e| e.unwrap().file_name().into_string().unwrap()).collect();
-        names.sort();
-        names
+        Self(Home::default())
     }
 
     /// Runs `program` on `words`, split at spaces, and then on `more` as they are.
     fn attempt(&self, program: &str, words: &str, more: &[&str]) -> Output {
-        let program = if program == "byhand" { env!("CARGO_BIN_EXE_byhand") } else { program };
+        let program = if program == "byhand" { BINARY } else { program };
         let mut command = Command::new(program);
         command.args(words.split_whitespace()).args(more).current_dir(self.path(""));
         command.env("BYHAND_HOME", self.path("home")).output().unwrap()
@@ -93,14 +88,9 @@ impl Desk {
         serde_json::from_str(&self.run("byhand", words, &["--format", "json"])).unwrap()
     }
 
-    fn every_lesson(&self) -> Vec<String> {
-        let listed = self.json("list");
-        listed.as_array().unwrap().iter().map(|l| l["id"].as_str().unwrap().to_owned()).collect()
-    }
-
     /// The lessons to open in outside programs, which are slow.
     fn lessons(&self) -> Vec<String> {
-        if is_full() { self.every_lesson() } else { vec!["xl".to_owned()] }
+        if is_full() { self.0.lessons() } else { vec!["xl".to_owned()] }
     }
 }
 
@@ -263,7 +253,7 @@ fn a_users_words_stay_text_in_xml() {
 #[test]
 fn every_lesson_has_a_script_and_a_key_without_keys_to_press() {
     let desk = Desk::new();
-    for lesson in desk.every_lesson() {
+    for lesson in desk.0.lessons() {
         desk.export(&format!("{lesson} --notes --force -o notes.html"));
         desk.export(&format!("{lesson} --key --force -o key.html"));
         let (notes, key) = (desk.read("notes.html"), desk.read("key.html"));

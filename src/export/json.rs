@@ -5,6 +5,7 @@ use serde_json::{Map, Value as Json, json};
 
 use crate::lesson::course::Listing;
 use crate::lesson::{Exercise, Role};
+use crate::sheet::slips::owner;
 use crate::sheet::{Cell, Matrix, Name, Value};
 
 pub fn list(listings: &[Listing]) -> Json {
@@ -36,8 +37,8 @@ pub fn show(exercise: &Exercise) -> Shown<'_> {
     let shown: Vec<Name> =
         panels.flat_map(|panel| panel.selectable(sheet)).map(|o| o.name).collect();
     let is_declared = |name: &str| {
-        let owner = name.split('.').next().and_then(|owner| lesson.about(owner));
-        exercise.is_whole() && owner.is_some_and(|about| about.role != Role::Extra)
+        exercise.is_whole()
+            && lesson.about(owner(name)).is_some_and(|about| about.role != Role::Extra)
     };
     let (mut matrices, mut words, mut labels) = (Vec::new(), Map::new(), Map::new());
     for entry in
@@ -68,7 +69,7 @@ pub fn show(exercise: &Exercise) -> Shown<'_> {
 
 pub fn explain(exercise: &Exercise, cell: &Cell) -> Json {
     let sheet = &exercise.sheet;
-    let operands = sheet.work(cell).map(|work| work.operands()).unwrap_or_default();
+    let operands = sheet.operands(cell);
     let operand = |cell: &Cell| json!({"cell": cell.to_string(), "value": sheet.number(cell)});
     json!({
         "lesson": exercise.lesson.id,

@@ -165,7 +165,7 @@ pub fn neighbours(exercise: &Exercise, cell: &Cell) -> Vec<(&'static str, String
         titles.join(" ")
     };
     let meaning = exercise.facts(&cell.name).into_iter().find(|(heading, _)| *heading == "meaning");
-    let operands = sheet.work(cell).map(|work| work.operands()).unwrap_or_default();
+    let operands = sheet.operands(cell);
     let lists = [("from", listed(operands)), ("used by", listed(exercise.users(cell).cells))];
     meaning.into_iter().chain(lists).filter(|(_, fact)| !fact.is_empty()).collect()
 }

@@ -10,7 +10,7 @@ use crate::sheet::{Cell, Entry, Error, Matrix, Name, Pin, Sheet, Users, Value};
 use crate::spelling::{self, counted};
 
 /// The input that `--text` replaces.
-const TEXT: &str = "text";
+pub const TEXT: &str = "text";
 
 /// What the command line asks of a lesson. It applies in the order seed, text, values.
 #[derive(Clone, Debug, Default)]

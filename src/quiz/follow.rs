@@ -46,16 +46,12 @@ fn is_idle(marker: &Marker, cell: &Cell, typed: &HashMap<Cell, f64>) -> bool {
         return !marker.is_right(cell, 0.0)
             && !findings().iter().any(|found| found.is_certain && is_habit(&found.slip.id));
     }
-    let made_of = operands(&marker.exercise().sheet, cell);
+    let made_of = marker.exercise().sheet.operands(cell);
     !made_of.is_empty() && made_of.iter().all(|operand| is_idle(marker, operand, typed))
 }
 
-fn operands(sheet: &Sheet, cell: &Cell) -> Vec<Cell> {
-    sheet.work(cell).map(|work| work.operands()).unwrap_or_default()
-}
-
 fn has_work_left(sheet: &Sheet, cell: &Cell) -> bool {
-    operands(sheet, cell).iter().filter(|operand| sheet.number(operand) != Some(0.0)).count() > 1
+    sheet.operands(cell).iter().filter(|operand| sheet.number(operand) != Some(0.0)).count() > 1
 }
 
 /// The typed cells that `cell` is worked out from, directly or through cells that were not typed.
@@ -69,7 +65,7 @@ fn used(sheet: &Sheet, cell: &Cell, typed: &HashMap<Cell, f64>) -> Vec<Cell> {
     let (mut reached, mut seen) = (vec![cell.clone()], HashSet::new());
     let mut next = 0;
     while let Some(current) = reached.get(next) {
-        let mut operands = operands(sheet, current);
+        let mut operands = sheet.operands(current);
         operands.retain(|cell| affected.contains(&cell.name) && seen.insert(cell.clone()));
         reached.extend(operands);
         next += 1;

@@ -31,6 +31,11 @@ impl Sheet {
         self.entry(&cell.name)?.work(cell.row, cell.column)
     }
 
+    /// The cells that `cell` is worked out from. A given or pinned cell has none.
+    pub fn operands(&self, cell: &Cell) -> Vec<Cell> {
+        self.work(cell).map(|work| work.operands()).unwrap_or_default()
+    }
+
     /// A cell's working as lines of arithmetic, with `digits` decimals.
     pub fn arithmetic(&self, cell: &Cell, digits: usize) -> Option<Arithmetic> {
         let decimals = self.entry(&cell.name)?.matrix()?.decimals(digits);

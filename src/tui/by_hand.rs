@@ -202,7 +202,7 @@ impl ByHand {
                 cell,
                 *answer,
                 mark,
-                Size::new(room.width.min(96), height),
+                Size::new(room.width.min(text::PROSE_WIDTH), height),
             ));
             step.instead_of_prose = Some(Sketch::default());
         } else if let Some(cell) = self.asked(tutor) {
@@ -210,10 +210,8 @@ impl ByHand {
             for line in quiz::figures_of(scene.exercise, out_of_sight(tutor, cell)) {
                 sketch.push(0, text::prose(scene, &line, room.width, 0));
             }
-            let tolerance = crate::figure::short(
-                0.1f64.powi(scene.exercise.digits as i32),
-                scene.exercise.digits,
-            );
+            let digits = scene.exercise.digits;
+            let tolerance = crate::figure::short(quiz::tolerance(digits), digits);
             let hint = format!("Right within {tolerance}. Sums like 1-1/4 work too.");
             sketch.push(
                 0,
@@ -242,7 +240,7 @@ fn is_open(tutor: &Tutor, cell: &Cell) -> bool {
 fn out_of_sight(tutor: &Tutor, cell: &Cell) -> Vec<Cell> {
     let sheet = &tutor.exercise.sheet;
     let shown = tutor.step().numbers(sheet);
-    let mut operands = sheet.work(cell).map(|work| work.operands()).unwrap_or_default();
+    let mut operands = sheet.operands(cell);
     operands.retain(|operand| {
         !shown.contains(&operand.name) && !sheet.entry(&operand.name).is_some_and(Entry::is_setting)
     });

@@ -245,7 +245,10 @@ impl Screen for Inspect {
                 let is_changed = stop.aim != self.probe.aim;
                 let lead = is_changed.then(|| vec![theme.accent("Before your changes:")]);
                 let mut words = Sketch::of_lines(lead);
-                words.push(0, text::prose(&scene, &self.words, room.width.min(96), 1));
+                words.push(
+                    0,
+                    text::prose(&scene, &self.words, room.width.min(text::PROSE_WIDTH), 1),
+                );
                 words
             }
             _ => view::working(&scene, &self.focus(), Size::new(room.width, 3)),

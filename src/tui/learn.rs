@@ -143,8 +143,9 @@ impl Screen for Learn {
                     "The last good version is shown, since the file now has a fault:",
                 )
                 .chain(fault.lines());
-                let lines =
-                    lines.flat_map(|line| text::wrapped([theme.bad(line)], room.width.min(96)));
+                let lines = lines.flat_map(|line| {
+                    text::wrapped([theme.bad(line)], room.width.min(text::PROSE_WIDTH))
+                });
                 step.instead_of_prose = Some(Sketch::of_lines(lines.take(7)));
             }
             view::step(scene, &step, room)

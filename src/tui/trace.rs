@@ -34,7 +34,7 @@ struct Stop {
 
 impl Stop {
     fn new(exercise: &Exercise, cell: Cell, wish: Side) -> Self {
-        let operands = exercise.sheet.work(&cell).map(|work| work.operands()).unwrap_or_default();
+        let operands = exercise.sheet.operands(&cell);
         let users = exercise.users(&cell);
         Self {
             cell,

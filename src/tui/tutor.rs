@@ -101,8 +101,7 @@ impl Tutor {
 
     /// Selects `cell` as a question: hidden, with all that it is made from in sight.
     pub fn aim_at(&mut self, cell: Cell) {
-        let operands =
-            self.exercise.sheet.work(&cell).map(|work| work.operands()).unwrap_or_default();
+        let operands = self.exercise.sheet.operands(&cell);
         let hidden: Vec<Cell> =
             operands.into_iter().filter(|operand| self.hides(operand)).collect();
         self.reveals[self.place].cells.extend(hidden);

@@ -1,7 +1,5 @@
 //! What an answer earned: the verdict, the mistake, the two workings and the remedy.
 
-use ratatui::style::Style;
-
 use super::text::{self, Spans};
 use super::{Scene, Size, Sketch, working};
 use crate::figure;
@@ -87,14 +85,7 @@ fn figures(scene: &Scene, arithmetic: &Arithmetic, has_middle: bool) -> (Spans, 
     let Some((result, steps)) = arithmetic.lines.split_last() else { return Default::default() };
     let (shown, skipped) =
         steps.split_at(if has_middle { steps.len() } else { steps.len().min(1) });
-    let spans = |line: &Line| -> Spans {
-        let pieces = line.pieces.iter().map(|piece| {
-            let style = piece.owner.as_ref().map_or(Style::new(), |name| scene.style(name));
-            theme.span(&piece.text, style)
-        });
-        let sign = theme.plain(format!("{} ", line.sign()));
-        [sign].into_iter().chain(pieces).chain([theme.plain(" ")]).collect()
-    };
+    let spans = |line: &Line| working::spans(scene, line).into_iter().chain([theme.plain(" ")]);
     let is_rounded = result.rounded || skipped.iter().any(|line| line.rounded);
     let sign = theme.plain(if is_rounded { "≈ " } else { "= " });
     (shown.iter().flat_map(spans).collect(), vec![sign, theme.strong(result.text())])

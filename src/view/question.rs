@@ -8,8 +8,6 @@ use crate::lesson::{Panel, Wording};
 use crate::quiz::{Choice, Hint, Kind, Question, Reply, Sitting};
 use crate::sheet::Cell;
 
-/// Lines longer than this are hard to read.
-const PROSE_WIDTH: usize = 96;
 /// The lines that a marking may take, from the roomiest down.
 const MARKING_HEIGHTS: [usize; 2] = [10, 7];
 
@@ -49,7 +47,7 @@ pub fn question(theme: &Theme, sitting: &Sitting, answering: &Answering, room: S
         scene.marked = work.iter().flat_map(|work| work.operands()).collect();
     }
 
-    let width = room.width.min(PROSE_WIDTH);
+    let width = room.width.min(text::PROSE_WIDTH);
     let below = match (asked.typed_cell(), reply) {
         (Some(cell), None) => vec![
             vec![hint(&scene, asked, cell, sitting.hint, width)],

@@ -19,7 +19,10 @@ pub fn results(theme: &Theme, sitting: &Sitting, pointer: usize, room: Size) -> 
             let times = if count > 1 { format!(" ({count} times)") } else { String::new() };
             let mut words = vec![theme.strong(format!("{}{times} ", slip.mistake))];
             words.extend(has_remedies.then(|| theme.plain(&slip.remedy)));
-            slips.push(0, text::hanging(vec![theme.bad("Slip  ")], words, room.width.min(96)));
+            slips.push(
+                0,
+                text::hanging(vec![theme.bad("Slip  ")], words, room.width.min(text::PROSE_WIDTH)),
+            );
         }
         slips
     };

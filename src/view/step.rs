@@ -6,8 +6,6 @@ use super::text::{self, Spans};
 use super::{Page, Scene, Size, Sketch, heading, map, stage_bar, working};
 use crate::lesson::{Paragraph, Standing, Step, Wording};
 
-/// Lines longer than this are hard to read.
-const PROSE_WIDTH: usize = 96;
 /// The lines kept for a working, so that nothing moves as cells fill in.
 const WORKING_HEIGHT: usize = 4;
 /// From this width on, the map stands beside the step.
@@ -110,7 +108,7 @@ impl StepView {
     /// The words under the matrices, in their roomy and their tight forms.
     fn words(&self, scene: &Scene, width: usize) -> Vec<Sketch> {
         let (exercise, step) = (scene.exercise, self.step(scene));
-        let width = width.min(PROSE_WIDTH);
+        let width = width.min(text::PROSE_WIDTH);
         let (question, mut notice) = (exercise.wording(&step.text), exercise.wording(&step.notice));
         let notes: Vec<Paragraph> =
             exercise.notes(step).iter().map(|note| Paragraph::plain(note)).collect();

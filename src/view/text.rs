@@ -8,6 +8,9 @@ use unicode_width::UnicodeWidthStr;
 use super::{Scene, Sketch, Theme};
 use crate::lesson::{Paragraph, Tone, Wording};
 
+/// Lines longer than this are hard to read.
+pub const PROSE_WIDTH: usize = 96;
+
 pub type Spans = Vec<Span<'static>>;
 
 pub fn width(spans: &[Span]) -> usize {

@@ -27,7 +27,7 @@ pub fn working(scene: &Scene, cell: &Cell, room: Size) -> Sketch {
     if is_hidden {
         first.push(theme.plain(" = ?"));
         // A single number, such as the scale, may have no place among the matrices.
-        let operands = scene.sheet().work(cell).map(|work| work.operands()).unwrap_or_default();
+        let operands = scene.sheet().operands(cell);
         let is_setting =
             |cell: &&Cell| scene.sheet().entry(&cell.name).is_some_and(Entry::is_setting);
         for setting in operands.iter().filter(is_setting) {
@@ -47,19 +47,19 @@ pub fn working(scene: &Scene, cell: &Cell, room: Size) -> Sketch {
     sketch
 }
 
+/// A line's sign, and then each figure in the colour of its matrix.
+pub(super) fn spans(scene: &Scene, line: &Line) -> Spans {
+    let pieces = line.pieces.iter().map(|piece| {
+        let style = piece.owner.as_ref().map_or(Style::new(), |name| scene.style(name));
+        scene.theme.span(&piece.text, style)
+    });
+    std::iter::once(scene.theme.plain(format!("{} ", line.sign()))).chain(pieces).collect()
+}
+
 /// The lines of figures: one under another if there is room, else run together, else abridged.
 fn figures(scene: &Scene, cell: &Cell, arithmetic: &Arithmetic, room: Size) -> Sketch {
     let theme = scene.theme;
-    let spans = |line: &Line| -> Spans {
-        let pieces = line.pieces.iter().map(|piece| {
-            theme.span(
-                &piece.text,
-                piece.owner.as_ref().map_or(Style::new(), |name| scene.style(name)),
-            )
-        });
-        std::iter::once(theme.plain(format!("{} ", line.sign()))).chain(pieces).collect()
-    };
-    let mut lines: Vec<Spans> = arithmetic.lines.iter().map(spans).collect();
+    let mut lines: Vec<Spans> = arithmetic.lines.iter().map(|line| spans(scene, line)).collect();
     if let Some(result) = lines.last_mut() {
         result[1].style = scene.style(&cell.name).bold();
         result.extend(

@@ -204,7 +204,7 @@ impl Builder<'_> {
 }
 
 pub(super) fn located(source: &SourceFile, values: &[About], error: &sheet::Error) -> Problem {
-    let owner = error.value.as_deref().and_then(|name| name.split('.').next());
+    let owner = error.value.as_deref().map(sheet::slips::owner);
     let about = values.iter().find(|about| Some(&*about.name) == owner);
     let span = about.map_or(0..0, |about| about.span.clone());
     match &error.mention {

@@ -49,8 +49,10 @@ impl Question {
     /// The numbers that the cell is made from, a line for each matrix.
     pub fn operands(&self) -> Vec<Wording> {
         let exercise = self.exercise();
-        let work = self.cell.as_ref().and_then(|cell| exercise.sheet.work(cell));
-        figures_of(exercise, work.map(|work| work.operands()).unwrap_or_default())
+        figures_of(
+            exercise,
+            self.cell.iter().flat_map(|cell| exercise.sheet.operands(cell)).collect(),
+        )
     }
 }
 

@@ -1,12 +1,9 @@
 //! "What does this edit change?", answered by making the edit.
 
 use super::{CHOICES, Choice, Question, listed, words};
-use crate::lesson::{Lesson, Role};
+use crate::lesson::{Lesson, Role, TEXT};
 use crate::random::Random;
 use crate::sheet::{Formula, Matrix, Name, Sheet, Value};
-
-/// The input that holds the sentence.
-const TEXT: &str = "text";
 
 pub fn question(blank: Question, name: &Name, random: &mut Random) -> Option<Question> {
     let lesson = &blank.exercise().lesson;

@@ -98,7 +98,11 @@ fn facts(scene: &Scene, name: &Name, room: Size) -> Sketch {
             if is_code { text::code(scene, &fact, Style::new()) } else { vec![theme.plain(fact)] };
         facts.push(
             0,
-            text::hanging(vec![theme.faint(format!("{heading:14}"))], fact, room.width.min(96)),
+            text::hanging(
+                vec![theme.faint(format!("{heading:14}"))],
+                fact,
+                room.width.min(text::PROSE_WIDTH),
+            ),
         );
     }
     let title = text::code(scene, &format!("What is {name}?"), Style::new().bold());

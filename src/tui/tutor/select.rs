@@ -55,8 +55,7 @@ impl Tutor {
         else {
             return;
         };
-        let operands =
-            self.exercise.sheet.work(&focus).map(|work| work.operands()).unwrap_or_default();
+        let operands = self.exercise.sheet.operands(&focus);
         self.focus =
             operands.into_iter().find(|cell| cell.name == next.name).or(Some(next.cell(0, 0)));
     }
