@@ -8,12 +8,15 @@ pub mod compute;
 pub mod fuzzing;
 
 mod cli;
+mod code;
 mod export;
 mod figure;
 mod input;
 mod lesson;
 mod lint;
+mod marking;
 mod model;
+mod progress;
 mod quiz;
 mod random;
 mod sheet;

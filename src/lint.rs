@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use crate::lesson::{Exercise, Lesson, Problem, Prose, Reveal, Standing, Step};
-use crate::quiz::{Marker, Reply, Sitting, Slip, Topic};
+use crate::marking::{Marker, Slip};
+use crate::quiz::{Reply, Sitting, Topic};
 use crate::sheet::Cell;
 use crate::view::{self, Answering, DESIGN_SIZE, Scene, StepView, Theme};
 

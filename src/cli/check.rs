@@ -8,7 +8,7 @@ use serde_json::json;
 use super::options::{LessonOptions, ScreenOptions};
 use crate::figure;
 use crate::input::answer;
-use crate::quiz::{Marker, Verdict};
+use crate::marking::{Marker, Verdict};
 use crate::view::{self, DESIGN_SIZE, Scene, Size};
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]

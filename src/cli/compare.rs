@@ -9,11 +9,11 @@ use serde_json::{Value as Json, json};
 
 use super::check::Format;
 use super::options::{LessonOptions, ScreenOptions};
+use crate::code::compare::{Comparison, Difference, Submission, compare};
 use crate::export;
 use crate::figure;
 use crate::input::{arrays, quoted};
 use crate::lesson::{Exercise, Role, course};
-use crate::quiz::compare::{Comparison, Difference, Submission, compare};
 use crate::spelling::counted;
 use crate::view::{DESIGN_SIZE, text};
 

@@ -10,7 +10,7 @@ use clap::{Args, ValueEnum};
 use crate::figure::MAX_DIGITS;
 use crate::input;
 use crate::lesson::{Exercise, Lesson, Setup, course};
-use crate::quiz::progress::{Change, Store, home};
+use crate::progress::{Change, Store, home};
 use crate::sheet::Entry;
 use crate::tui::{Session, Watch};
 use crate::view::{Colours, Palette, Theme};

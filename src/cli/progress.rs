@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use super::options::Format;
 use crate::lesson::course;
-use crate::quiz::progress::{Change, Progress, Store, home};
+use crate::progress::{Change, Progress, Store, home};
 use crate::spelling::{counted, printable};
 
 #[derive(clap::Args)]

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::options::{LessonOptions, ScreenOptions};
 use crate::lesson::{Lesson, course};
-use crate::quiz::progress::Progress;
+use crate::progress::Progress;
 use crate::quiz::{Plan, fresh_seed};
 use crate::tui::{Quiz, plain, plain_quiz};
 

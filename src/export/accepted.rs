@@ -3,7 +3,7 @@
 use super::worksheet::Worksheet;
 use crate::figure;
 use crate::lesson::Exercise;
-use crate::quiz::{Mark, Marker, Slip};
+use crate::marking::{Mark, Marker, Slip};
 use crate::sheet::{Cell, Name, Value};
 
 pub struct Accepted {

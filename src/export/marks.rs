@@ -13,7 +13,7 @@ use super::accepted::Accepted;
 use super::variants::{Assignment, Variant};
 use crate::input::records::{self, Record};
 use crate::input::{self, quoted};
-use crate::quiz::{Mark, Verdict};
+use crate::marking::{Mark, Verdict};
 use crate::sheet::Cell;
 use columns::Columns;
 

@@ -4,10 +4,10 @@ use std::cmp::Reverse;
 use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 
-use super::Marker;
-use super::progress::{Progress, Results};
 use super::question::{Kind, Question, Topic};
 use crate::lesson::{Exercise, Lesson, Setup};
+use crate::marking::Marker;
+use crate::progress::{Progress, Results};
 use crate::random::Random;
 use crate::sheet::Error;
 

@@ -9,8 +9,8 @@ use std::sync::Arc;
 
 pub use help::{Hint, figures_of};
 
-use super::Marker;
 use crate::lesson::{Exercise, Panel, Paragraph, Role, Run, Tone, Wording};
+use crate::marking::Marker;
 use crate::random::Random;
 use crate::sheet::slips::owner;
 use crate::sheet::{Cell, Name};

@@ -1,8 +1,8 @@
 //! A quiz as it is taken: the hints used, the answers given, and what they add up to.
 
-use super::progress::Change;
 use super::question::{Hint, Question};
-use super::{Mark, Slip, Verdict};
+use crate::marking::{Mark, Slip, Verdict};
+use crate::progress::Change;
 
 #[derive(Clone, Debug)]
 pub enum Reply {

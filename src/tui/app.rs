@@ -9,7 +9,7 @@ use super::Menu;
 use super::keys::{self, Mode};
 use super::screen::{Action, Effect, Offer, Screen};
 use crate::lesson::Exercise;
-use crate::quiz::progress::{Change, Progress};
+use crate::progress::{Change, Progress};
 use crate::view::text::{self, Spans};
 use crate::view::{Palette, Size, Sketch, Target, Theme};
 

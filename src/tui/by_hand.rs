@@ -5,8 +5,9 @@ use super::keys::Mode;
 use super::screen::{Action, Effect, Offer, say};
 use super::tutor::Tutor;
 use crate::input;
-use crate::quiz::progress::Change;
-use crate::quiz::{self, Mark, Marker, Verdict};
+use crate::marking::{Mark, Marker, Verdict};
+use crate::progress::Change;
+use crate::quiz::{self};
 use crate::sheet::{Cell, Entry, Sheet, Work};
 use crate::view::{self, Scene, Size, Sketch, StepView, text};
 
@@ -211,7 +212,7 @@ impl ByHand {
                 sketch.push(0, text::prose(scene, &line, room.width, 0));
             }
             let digits = scene.exercise.digits;
-            let tolerance = crate::figure::short(quiz::tolerance(digits), digits);
+            let tolerance = crate::figure::short(crate::marking::tolerance(digits), digits);
             let hint = format!("Right within {tolerance}. Sums like 1-1/4 work too.");
             sketch.push(
                 0,

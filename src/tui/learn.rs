@@ -7,7 +7,7 @@ use super::keys::Mode;
 use super::screen::{Action, Effect, Offer, Screen, say};
 use super::tutor::Tutor;
 use crate::lesson::Exercise;
-use crate::quiz::progress::{Change, Progress};
+use crate::progress::{Change, Progress};
 use crate::view::{self, Size, Sketch, Theme, text};
 
 pub struct Learn {

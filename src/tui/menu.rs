@@ -9,7 +9,7 @@ use super::screen::{Action, Effect, Offer, Screen, say};
 use super::{Inspect, Learn, Quiz};
 use crate::lesson::course::{self, Listing};
 use crate::lesson::{Exercise, Setup};
-use crate::quiz::progress::Progress;
+use crate::progress::Progress;
 use crate::quiz::{Plan, fresh_seed};
 use crate::view::{self, Size, Sketch, Target, Theme, text};
 

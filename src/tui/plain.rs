@@ -6,7 +6,7 @@ use super::screen::Effect;
 use super::tutor::Tutor;
 use crate::export::text;
 use crate::lesson::{Exercise, Standing, Wording};
-use crate::quiz::progress::{Change, Store};
+use crate::progress::{Change, Store};
 use crate::sheet::Cell;
 use crate::view::Theme;
 

@@ -12,7 +12,7 @@ use super::screen::{Action, Effect, Offer, Screen, say};
 use crate::figure;
 use crate::input::answer;
 use crate::lesson::Exercise;
-use crate::quiz::progress::{Change, Progress};
+use crate::progress::{Change, Progress};
 use crate::quiz::{Plan, Question, Sitting};
 use crate::sheet::Error;
 use crate::view::{self, Answering, Size, Sketch, Theme};

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::keys::Mode;
 use crate::lesson::Exercise;
-use crate::quiz::progress::{Change, Progress};
+use crate::progress::{Change, Progress};
 use crate::sheet::Cell;
 use crate::view::{Size, Sketch, Theme};
 

@@ -13,7 +13,7 @@ use super::screen::{Action, Effect};
 use super::terminal::{self, Input, Terminal};
 use super::{App, Screen};
 use crate::lesson::Exercise;
-use crate::quiz::progress::Store;
+use crate::progress::Store;
 use crate::spelling::printable_lines;
 use crate::view::{Size, Theme};
 

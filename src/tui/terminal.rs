@@ -10,9 +10,9 @@ use crossterm::event::{
 };
 use crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, execute};
+use ratatui::Terminal as Screen;
+use ratatui::backend::CrosstermBackend;
 use ratatui::buffer::Buffer;
-use ratatui::terminal::Terminal as Screen;
-use ratatui_crossterm::CrosstermBackend;
 
 use crate::view::Size;
 

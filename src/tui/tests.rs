@@ -8,7 +8,7 @@ use super::keys::{self, Mode};
 use super::screen::Action;
 use super::{App, Learn, Present, Screen};
 use crate::lesson::{Exercise, Setup, course};
-use crate::quiz::progress::Progress;
+use crate::progress::Progress;
 use crate::view::{DESIGN_SIZE, Size, Theme};
 
 pub fn exercise(id: &str, setup: &Setup) -> Exercise {

@@ -3,7 +3,7 @@
 use super::text::{self, Spans};
 use super::{Scene, Size, Sketch, working};
 use crate::figure;
-use crate::quiz::{Finding, Mark, Verdict};
+use crate::marking::{Finding, Mark, Verdict};
 use crate::sheet::{Arithmetic, Cell, Line};
 
 /// The number given beside the right one, over their [`marking`] in `room`.

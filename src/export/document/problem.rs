@@ -58,7 +58,7 @@ pub fn problem(problem: &Problem) -> Document {
 /// How to answer, and what counts as right.
 pub fn instructions(worksheet: &Worksheet) -> String {
     let digits = worksheet.exercise.digits;
-    let tolerance = figure::fixed(crate::quiz::tolerance(digits), digits);
+    let tolerance = figure::fixed(crate::marking::tolerance(digits), digits);
     format!(
         "Fill in every blank, to {}. You may round as you go, with halves away from zero: an \
          answer is right within {tolerance} of the exact value, or of the one that rounding gives. \

@@ -5,7 +5,7 @@ use crate::export::glossary::Glossary;
 use crate::export::ink::{self, Ink, Line, Rgb};
 use crate::export::variants::Problem;
 use crate::lesson::{About, Exercise, Role};
-use crate::quiz::{Marker, Slip};
+use crate::marking::{Marker, Slip};
 use crate::sheet::Name;
 use crate::sheet::slips::owner;
 

@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::{Class, Outcome, Student};
 use crate::export::csv;
-use crate::quiz::{Mark, Slip, Verdict};
+use crate::marking::{Mark, Slip, Verdict};
 use crate::spelling::{counted, printable};
 
 impl Outcome {

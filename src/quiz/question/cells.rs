@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use super::{CHOICES, Choice, Question, listed, words};
 use crate::figure;
 use crate::lesson::{Exercise, Operand, Panel, Wording};
-use crate::quiz::Marker;
+use crate::marking::Marker;
 use crate::random::Random;
 use crate::sheet::{Cell, Name, Operator, Sheet, Value, Work};
 
@@ -74,7 +74,7 @@ fn telling_cell(marker: &Marker, name: &Name, random: &mut Random) -> Option<Cel
             return None;
         }
         let slips = marker.own_slip_values(cell);
-        let is_told_apart = |(slip, value): &&(crate::quiz::Slip, f64)| {
+        let is_told_apart = |(slip, value): &&(crate::marking::Slip, f64)| {
             let mut others = slips.iter().filter(|(other, _)| other.id != slip.id);
             others.all(|(_, other)| (other - value).abs() > 2.0 * marker.tolerance())
         };

@@ -2,7 +2,7 @@
 
 use crate::figure;
 use crate::lesson::Exercise;
-use crate::quiz::Marker;
+use crate::marking::Marker;
 use crate::random::Random;
 use crate::sheet::Cell;
 use crate::view::{self, Scene, Size, Sketch, text};

@@ -6,7 +6,7 @@ use super::Quiz;
 use crate::export::text;
 use crate::input::answer;
 use crate::lesson::{Panel, Wording};
-use crate::quiz::progress::{Change, Store};
+use crate::progress::{Change, Store};
 use crate::quiz::{Kind, Question, Reply, Sitting};
 use crate::spelling::counted;
 use crate::tui::plain::Lines;

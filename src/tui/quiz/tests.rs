@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use super::Quiz;
 use crate::lesson::{Setup, course};
-use crate::quiz::progress::{Change, Progress};
+use crate::progress::{Change, Progress};
 use crate::quiz::{Kind, Plan, Question, Reply, Sitting};
 use crate::tui::Screen;
 use crate::tui::screen::Action;

@@ -6,7 +6,7 @@ use ratatui::layout::Rect;
 
 use super::exercise;
 use crate::lesson::{Setup, course};
-use crate::quiz::progress::Progress;
+use crate::progress::Progress;
 use crate::random::Random;
 use crate::tui::screen::Action;
 use crate::tui::{App, Learn, Menu, Present, Screen};

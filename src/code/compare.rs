@@ -2,10 +2,10 @@
 
 use ndarray::ArrayView2;
 
-use super::Slip;
-use super::diagnosis::Diagnoser;
 use crate::figure;
 use crate::lesson::{Exercise, Lesson};
+use crate::marking::Diagnoser;
+use crate::marking::Slip;
 use crate::sheet::{Cell, Error, Formula, Matrix, Name, Sheet, Value, slips};
 
 /// Room for f32 arithmetic: this share of a matrix's largest cell, and a little for zeros.
@@ -169,7 +169,7 @@ impl Judge {
         // NumPy and PyTorch print four decimals or more.
         let is_printed = theirs.cells.iter().all(|&x| figure::same(figure::round(x, 4), x));
         let rounding = match digits {
-            Some(digits) => super::honest::tolerance(digits),
+            Some(digits) => crate::marking::tolerance(digits),
             None if is_printed => 0.5e-4,
             None => 0.0,
         };

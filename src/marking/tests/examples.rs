@@ -1,7 +1,7 @@
 //! A worked example of every known slip.
 
 use super::{cell, marker, named};
-use crate::quiz::Marker;
+use crate::marking::Marker;
 
 const IDENTITY: &str = "1,0,0,0;0,1,0,0;0,0,1,0;0,0,0,1";
 

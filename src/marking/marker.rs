@@ -45,7 +45,7 @@ impl Marker {
         self.exercise.digits
     }
 
-    pub(super) fn diagnoser(&self, name: &Name) -> Arc<Diagnoser> {
+    pub fn diagnoser(&self, name: &Name) -> Arc<Diagnoser> {
         let mut diagnosers = self.diagnosers.lock().unwrap_or_else(PoisonError::into_inner);
         let new = || Arc::new(Diagnoser::new(&self.exercise, name));
         diagnosers.entry(name.clone()).or_insert_with(new).clone()

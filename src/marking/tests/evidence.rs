@@ -11,7 +11,8 @@ use super::exercise;
 use crate::figure::round;
 use crate::input::answer;
 use crate::lesson::{Exercise, Setup, course};
-use crate::quiz::{Marker, Topic, Verdict};
+use crate::marking::{Marker, Verdict};
+use crate::quiz::Topic;
 use crate::random::Random;
 use crate::sheet::{Cell, Sheet, Work, slips};
 

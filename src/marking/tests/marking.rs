@@ -2,8 +2,8 @@
 
 use super::{cell, marker, named};
 use crate::lesson::{Exercise, Setup, course};
-use crate::quiz::Marker;
-use crate::quiz::Verdict::{self, FollowThrough, Right, Wrong};
+use crate::marking::Marker;
+use crate::marking::Verdict::{self, FollowThrough, Right, Wrong};
 use crate::sheet::slips::KNOWN;
 
 fn verdict(marker: &Marker, address: &str, answer: f64, earlier: &[(&str, f64)]) -> Verdict {

@@ -165,7 +165,7 @@ fn read(folder: &Path) -> io::Result<Stored> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::quiz::progress::Results;
+    use crate::progress::Results;
 
     fn answer(is_right: bool) -> Change {
         let slips = if is_right { vec![] } else { vec!["degrees".to_owned()] };
@@ -181,8 +181,7 @@ mod tests {
 
     #[test]
     fn a_file_of_the_first_version_opens_whole() {
-        let (_folder, mut store) =
-            store_with(include_str!("../../../tests/fixtures/progress-1.json"));
+        let (_folder, mut store) = store_with(include_str!("../../tests/fixtures/progress-1.json"));
         let progress = &store.progress;
         assert_eq!((progress.last.as_deref(), progress.place("xl")), (Some("xl"), Some(12)));
         assert_eq!(progress.lessons["xl"].stages["R"], Results { right: 3, wrong: 2, streak: 2 });

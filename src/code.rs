@@ -1,0 +1,3 @@
+//! Checking a student's own implementation.
+
+pub mod compare;
