@@ -10,6 +10,7 @@ mod prose;
 mod remarks;
 mod reveal;
 mod seed;
+mod stepper;
 mod wording;
 
 #[cfg(test)]
@@ -24,6 +25,7 @@ pub use panel::{Operand, Panel};
 pub use problem::{Problem, Problems, SourceFile};
 pub use prose::Prose;
 pub use reveal::Reveal;
+pub use stepper::{Edits, Stepper};
 pub use wording::{Paragraph, Run, Tone, Wording};
 
 use crate::sheet::slips::owner;

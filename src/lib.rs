@@ -7,21 +7,27 @@ pub mod compute;
 #[cfg(any(fuzzing, test))]
 pub mod fuzzing;
 
+mod app;
+#[cfg(not(target_family = "wasm"))]
 mod cli;
 mod code;
 mod export;
 mod figure;
+#[cfg(not(target_family = "wasm"))]
+mod host;
 mod input;
 mod lesson;
 mod lint;
 mod marking;
 mod model;
+mod plain;
+mod probe;
 mod progress;
 mod quiz;
 mod random;
 mod sheet;
 mod spelling;
-mod tui;
 mod view;
 
+#[cfg(not(target_family = "wasm"))]
 pub use cli::run;

@@ -1,15 +1,11 @@
 //! What is remembered about a learner: their place, their results and their slips.
 
-mod store;
-
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-pub use store::{Store, home};
-
 /// The version of the stored file.
-const FORMAT: u64 = 1;
+pub const FORMAT: u64 = 1;
 
 /// A stage is mastered after this many right answers in a row.
 const MASTERY: u32 = 2;

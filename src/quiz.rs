@@ -4,6 +4,6 @@ mod choose;
 mod question;
 mod sitting;
 
-pub use choose::{Plan, fresh_seed};
+pub use choose::Plan;
 pub use question::{Choice, Hint, Kind, Question, Topic, figures_of};
 pub use sitting::{Reply, Score, Sitting};

@@ -2,9 +2,11 @@
 
 use std::process::ExitCode;
 
-use super::options::{LessonOptions, ScreenOptions};
+use super::options::{LessonOptions, ScreenOptions, in_plain_text};
+use crate::app::{Learn, Menu};
+use crate::host::edits;
 use crate::lesson::course;
-use crate::tui::{Learn, Menu, plain};
+use crate::plain;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -28,16 +30,14 @@ pub fn menu(screen: &ScreenOptions) -> anyhow::Result<ExitCode> {
 
 pub fn run(arguments: &Arguments, screen: &ScreenOptions) -> anyhow::Result<ExitCode> {
     let mut session = screen.session();
-    let last = session.store.progress.last.clone().filter(|last| course::exists(last));
+    let last = session.context.progress.last.clone().filter(|last| course::exists(last));
     let lesson = arguments.lesson.clone().or(last).unwrap_or_else(|| course::main_id().to_owned());
     let exercise = arguments.options.open(&lesson)?;
     if arguments.plain {
-        let (input, output) = (&mut std::io::stdin().lock(), &mut std::io::stdout().lock());
-        plain::learn(
-            &mut plain::Lines { input, output, theme: session.theme },
-            exercise,
-            &mut session.store,
-        )?;
+        if let Some(unsaved) = in_plain_text(&mut session, |lines| plain::learn(lines, exercise))? {
+            let message = edits::rescue(&unsaved, session.store.folder());
+            in_plain_text(&mut session, |lines| lines.say(message.lines()))?;
+        }
         return Ok(ExitCode::SUCCESS);
     }
     session.watch = arguments.options.watch(&lesson);
@@ -45,7 +45,7 @@ pub fn run(arguments: &Arguments, screen: &ScreenOptions) -> anyhow::Result<Exit
     let is_as_before = exercise.pinned_values().is_empty();
     let learn = match is_as_before {
         true => Learn::resuming(exercise),
-        false => Learn::afresh(exercise, &session.store.progress),
+        false => Learn::afresh(exercise, &session.context.progress),
     };
     session.run(Box::new(learn))?;
     Ok(ExitCode::SUCCESS)

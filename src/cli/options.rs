@@ -7,12 +7,14 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail};
 use clap::{Args, ValueEnum};
 
+use crate::app;
 use crate::figure::MAX_DIGITS;
+use crate::host::{Session, Store, Watch, fresh_seed, home};
 use crate::input;
 use crate::lesson::{Exercise, Lesson, Setup, course};
-use crate::progress::{Change, Store, home};
+use crate::plain::Lines;
+use crate::progress::Change;
 use crate::sheet::Entry;
-use crate::tui::{Session, Watch};
 use crate::view::{Colours, Palette, Theme};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
@@ -114,14 +116,14 @@ pub struct ScreenOptions {
 impl ScreenOptions {
     /// Opens the stored progress, and with it the remembered theme.
     pub fn session(&self) -> Session {
-        let mut store = Store::open(home());
+        let (mut store, progress) = Store::open(home());
         if let Some(palette) = self.theme {
-            store.record(Change::Theme(palette.name()));
+            store.record([Change::Theme(palette.name())]);
         }
-        let palette =
-            store.progress.theme.as_ref().and_then(|name| Palette::from_str(name, true).ok());
-        let theme = Theme { palette: palette.unwrap_or_default(), ..self.theme() };
-        Session { store, theme, has_mouse: !self.no_mouse, watch: None }
+        let palette = progress.theme.as_ref().and_then(|name| Palette::from_str(name, true).ok());
+        let theme = Theme { palette: self.theme.or(palette).unwrap_or_default(), ..self.theme() };
+        let context = app::Context { theme, progress, fresh_seed: fresh_seed() };
+        Session { store, context, has_mouse: !self.no_mouse, watch: None }
     }
 
     pub fn theme(&self) -> Theme {
@@ -131,6 +133,19 @@ impl ScreenOptions {
         });
         Theme { palette: self.theme.unwrap_or_default(), colours, is_ascii: self.ascii }
     }
+}
+
+/// Lets `talk` hold a conversation on standard input and output.
+pub fn in_plain_text<T>(session: &mut Session, talk: impl FnOnce(&mut Lines) -> T) -> T {
+    talk(&mut Lines {
+        input: &mut std::io::stdin().lock(),
+        output: &mut std::io::stdout().lock(),
+        theme: session.context.theme,
+        record: &mut |change| {
+            session.store.record([change]);
+            session.store.warning()
+        },
+    })
 }
 
 fn colours_of(term: &str, colorterm: &str, no_color: &str) -> Colours {

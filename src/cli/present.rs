@@ -5,8 +5,8 @@ use std::process::ExitCode;
 use anyhow::Context;
 
 use super::options::{LessonOptions, ScreenOptions};
+use crate::app::Present;
 use crate::lesson::course;
-use crate::tui::Present;
 use crate::view::Palette;
 
 #[derive(clap::Args)]
@@ -33,8 +33,8 @@ pub fn run(arguments: &Arguments, screen: &ScreenOptions) -> anyhow::Result<Exit
     let mut session = screen.session();
     session.watch = arguments.options.watch(first);
     // A projector needs more contrast than colours that suit any background can have.
-    if screen.theme.is_none() && session.theme.palette == Palette::Auto {
-        session.theme.palette = Palette::Dark;
+    if screen.theme.is_none() && session.context.theme.palette == Palette::Auto {
+        session.context.theme.palette = Palette::Dark;
     }
     session.run(Box::new(present))?;
     Ok(ExitCode::SUCCESS)

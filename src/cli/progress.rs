@@ -4,8 +4,9 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use super::options::Format;
+use crate::host::{Store, home};
 use crate::lesson::course;
-use crate::progress::{Change, Progress, Store, home};
+use crate::progress::{Change, Progress};
 use crate::spelling::{counted, printable};
 
 #[derive(clap::Args)]
@@ -20,21 +21,22 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
-    let mut store = Store::open(home());
+    let (mut store, mut progress) = Store::open(home());
     if let Some(lesson) = &arguments.reset {
-        let key = |typed: &String| match store.progress.lessons.contains_key(typed) {
+        let key = |typed: &String| match progress.lessons.contains_key(typed) {
             true => Ok(typed.clone()),
             false => course::open(typed).map(|lesson| lesson.key),
         };
-        store.record(Change::Reset(lesson.as_ref().map(key).transpose()?));
+        let reset = Change::Reset(lesson.as_ref().map(key).transpose()?);
+        progress = store.record([reset]).unwrap_or(progress);
     }
     if let Some(warning) = store.warning() {
         anyhow::ensure!(store.is_saved(), warning);
         writeln!(io::stderr(), "{}", printable(&warning))?;
     }
     super::print(|out| match arguments.format {
-        Format::Json => writeln!(out, "{}", serde_json::json!(store.progress)),
-        Format::Text | Format::Markdown => report(out, &store.progress),
+        Format::Json => writeln!(out, "{}", serde_json::json!(progress)),
+        Format::Text | Format::Markdown => report(out, &progress),
     })
 }
 

@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::options::{LessonOptions, ScreenOptions};
+use super::options::{LessonOptions, ScreenOptions, in_plain_text};
+use crate::app::Quiz;
 use crate::lesson::{Lesson, course};
+use crate::plain;
 use crate::progress::Progress;
-use crate::quiz::{Plan, fresh_seed};
-use crate::tui::{Quiz, plain, plain_quiz};
+use crate::quiz::Plan;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -31,15 +32,13 @@ pub fn run(arguments: &Arguments, screen: &ScreenOptions) -> Result<ExitCode> {
     // A seed that is given must mean the same quiz for everyone.
     let progress = match options.seed {
         Some(_) => Progress::default(),
-        None => session.store.progress.clone(),
+        None => session.context.progress.clone(),
     };
     let lessons = lessons(arguments, &progress)?;
     let plan = Plan { setup: options.setup(&lessons[0])?, lessons };
-    let quiz = Quiz::new(plan, options.seed.unwrap_or_else(fresh_seed), progress)?;
+    let quiz = Quiz::new(plan, options.seed.unwrap_or(session.context.fresh_seed), &progress)?;
     if arguments.plain {
-        let (input, output) = (&mut std::io::stdin().lock(), &mut std::io::stdout().lock());
-        let mut lines = plain::Lines { input, output, theme: session.theme };
-        plain_quiz(&mut lines, quiz, &mut session.store)?;
+        in_plain_text(&mut session, |lines| plain::quiz(lines, quiz.sitting))?;
     } else {
         session.run(Box::new(quiz))?;
     }

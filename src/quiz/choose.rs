@@ -1,7 +1,6 @@
 //! Choosing the questions of a quiz.
 
 use std::cmp::Reverse;
-use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 
 use super::question::{Kind, Question, Topic};
@@ -27,11 +26,6 @@ pub struct Plan {
     /// One lesson, or several to mix.
     pub lessons: Vec<Arc<Lesson>>,
     pub setup: Setup,
-}
-
-/// A seed that is short enough to read out.
-pub fn fresh_seed() -> u64 {
-    RandomState::new().hash_one(()) % 9000 + 1000
 }
 
 impl Plan {

@@ -3,10 +3,10 @@
 use std::process::ExitCode;
 
 use super::ModelOptions;
+use crate::app::Inspect;
 use crate::cli::options::ScreenOptions;
 use crate::model::Span;
-use crate::tui::Inspect;
-use crate::tui::inspect::{Aim, SPAN};
+use crate::probe::{SPAN, Selection};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  byhand model inspect \"To be, or not to be\" --layer 1")]
@@ -38,8 +38,8 @@ pub fn run(arguments: &Arguments, screen: &ScreenOptions) -> anyhow::Result<Exit
     let text = arguments.text.replace("\r\n", "\n");
     let query = arguments.query.unwrap_or(text.len().saturating_sub(1));
     let (span, switches) = (Span { segment, memory }, arguments.model.switches());
-    let aim = Aim { text: text.into(), span, switches, layer, head, query };
-    screen.session().run(Box::new(Inspect::new(arguments.model.load()?, aim)?))?;
+    let selection = Selection { text: text.into(), span, switches, layer, head, query };
+    screen.session().run(Box::new(Inspect::new(arguments.model.load()?, selection)?))?;
     Ok(ExitCode::SUCCESS)
 }
 

@@ -1,0 +1,201 @@
+//! The one table of keys. Dispatch, the footer, the help screen and `docs/keys.md` all read it.
+
+use super::action::Action;
+use super::event::Key::{self, Char, Ctrl};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    Menu,
+    Learn,
+    /// A lesson while a cell waits for its answer, so that a number begins one.
+    ByHand,
+    Present,
+    /// Any key ends it.
+    Blank,
+    Trace,
+    /// A trace in the real model, whose cells cannot be edited.
+    Working,
+    Inspect,
+    /// A list to choose from, or a page to read.
+    List,
+    /// Characters are typed, not obeyed.
+    Field,
+    /// A quiz question that waits for a number, so that a character begins one.
+    Question,
+    /// A quiz question whose number is being typed.
+    Answer,
+    /// A quiz question with choices.
+    Choice,
+    /// A quiz question that has been answered.
+    Marked,
+    /// The end of a quiz.
+    Results,
+}
+
+pub struct Binding {
+    /// How the footer and the help name the keys.
+    pub label: &'static str,
+    pub keys: &'static [(Key, Action)],
+    pub modes: &'static [Mode],
+    pub help: &'static str,
+}
+
+const fn bind(
+    label: &'static str,
+    keys: &'static [(Key, Action)],
+    modes: &'static [Mode],
+    help: &'static str,
+) -> Binding {
+    Binding { label, keys, modes, help }
+}
+
+use Mode::{Answer, Choice, Marked, Question, Results};
+use Mode::{ByHand, Field, Inspect, Learn, List, Menu, Present, Trace, Working};
+
+const STUDY: &[Mode] = &[Learn, ByHand];
+const STEPS: &[Mode] = &[Learn, ByHand, Present];
+const CELLS: &[Mode] = &[Learn, ByHand, Present, Trace];
+const TRACES: &[Mode] = &[Trace, Working];
+const LISTS: &[Mode] = &[Menu, List];
+const COMMANDS: &[Mode] = &[
+    Inspect, Working, Menu, Learn, ByHand, Present, Trace, List, Question, Choice, Marked, Results,
+];
+
+const ARROWS: &[(Key, Action)] = &[
+    (Key::Left, Action::Left),
+    (Key::Up, Action::Up),
+    (Key::Down, Action::Down),
+    (Key::Right, Action::Right),
+    (Char('h'), Action::Left),
+    (Char('k'), Action::Up),
+    (Char('j'), Action::Down),
+    (Char('l'), Action::Right),
+];
+
+const NUMBERS: &[(Key, Action)] = &[
+    (Char('1'), Action::Number(1)),
+    (Char('2'), Action::Number(2)),
+    (Char('3'), Action::Number(3)),
+    (Char('4'), Action::Number(4)),
+    (Char('5'), Action::Number(5)),
+    (Char('6'), Action::Number(6)),
+    (Char('7'), Action::Number(7)),
+    (Char('8'), Action::Number(8)),
+    (Char('9'), Action::Number(9)),
+];
+
+/// Where two bindings have one key in one mode, the first wins.
+#[rustfmt::skip]
+pub const TABLE: &[Binding] = &[
+    bind("→", &[(Key::Right, Action::Forward), (Key::PageDown, Action::Forward)], &[Present], "or PgDn: the chosen cells, then the rest, then the next step"),
+    bind("←", &[(Key::Left, Action::Backward), (Key::PageUp, Action::Backward)], &[Present], "or PgUp: one click back"),
+    bind("Space", &[(Char(' '), Action::Next)], STEPS, "work out the next cell; at the end, go to the next step"),
+    bind("Backspace", &[(Key::Backspace, Action::Previous)], STEPS, "take the last cell back"),
+    bind("PgDn", &[(Key::PageDown, Action::Forward), (Char('n'), Action::Forward)], STUDY, "or n: finish this step; then go to the next"),
+    bind("PgUp", &[(Key::PageUp, Action::Backward), (Char('p'), Action::Backward)], STUDY, "or p: go to the previous step"),
+    bind("f", &[(Char('f'), Action::Fill)], STEPS, "fill in the rest of this step"),
+    bind("←↑↓→", ARROWS, STUDY, "or h j k l, or a click: select a cell"),
+    bind("hjkl", ARROWS, &[Present], "or a click: select a cell"),
+    bind("Tab", &[(Key::Tab, Action::NextMatrix), (Key::BackTab, Action::PreviousMatrix)], STEPS, "select the next matrix"),
+    bind("Enter", &[(Key::Enter, Action::Enter)], &[Learn, Present], "trace the selected cell down to the inputs; Esc comes back"),
+    bind("Enter", &[(Key::Enter, Action::Enter)], &[ByHand], "or a number: type your answer; with none, Enter shows it"),
+    bind("←→", ARROWS, TRACES, "choose a cell; ↑↓ go between its operands and its users"),
+    bind("Enter", &[(Key::Enter, Action::Enter)], TRACES, "go to the chosen cell"),
+    bind("PgDn", &[(Key::PageDown, Action::Forward), (Key::PageUp, Action::Backward)], TRACES, "and PgUp: scroll a long working"),
+    bind("↑↓", ARROWS, LISTS, "or j k, or a click: choose"),
+    bind("PgDn", &[(Key::PageDown, Action::Forward), (Key::PageUp, Action::Backward)], LISTS, "and PgUp: move further"),
+    bind("Enter", &[(Key::Enter, Action::Enter), (Char(' '), Action::Enter)], LISTS, "open what is chosen"),
+    bind("Enter", &[(Key::Enter, Action::Enter)], &[Field], "accept what is typed"),
+    bind("Esc", &[(Key::Esc, Action::Escape), (Key::Backspace, Action::Escape)], &[Trace, Working, List], "come back"),
+    bind("Esc", &[(Key::Esc, Action::Escape)], &[Field], "leave it as it was"),
+    bind("Esc", &[(Key::Esc, Action::Escape)], STEPS, ""),
+    bind("←→", &[(Key::Left, Action::Left), (Key::Right, Action::Right)], &[Field, Answer], "move the cursor"),
+    bind("Backspace", &[(Key::Backspace, Action::Erase), (Key::Delete, Action::Delete)], &[Field, Answer], "erase; Ctrl-U erases all"),
+    bind("u", &[(Char('u'), Action::Users)], &[Learn, ByHand, Present, Trace, Working], "which later cells use this one?"),
+    bind("w", &[(Char('w'), Action::What)], CELLS, "what is this? Its meaning, shape and symbol"),
+    bind("w", &[(Char('w'), Action::Escape), (Char('t'), Action::Escape)], &[List], ""),
+    bind("e", &[(Char('e'), Action::Edit)], CELLS, "edit the selected cell, or paste a whole matrix"),
+    bind("=", &[(Char('='), Action::Set)], &[Learn, Present], "set any value by name, such as scale=1"),
+    bind("s", &[(Char('s'), Action::Sentence)], STEPS, "type a sentence of your own"),
+    bind("1-4", NUMBERS, &[Learn, Present], "switch a term off and on"),
+    bind("r", &[(Char('r'), Action::Reset)], CELLS, "reset the numbers"),
+    bind("S", &[(Char('S'), Action::Save)], STEPS, "save your numbers to a file for --inputs"),
+    bind("b", &[(Char('b'), Action::ByHand)], STUDY, "by hand: you type a few cells of each matrix, all, or none"),
+    bind("x", &[(Char('x'), Action::Hide)], &[Present], "ask the class: hide the next result"),
+    bind("c", &[(Char('c'), Action::Ask)], &[Present], "ask the class: offer the next result among wrong ones"),
+    bind("b", &[(Char('b'), Action::Blank), (Char('.'), Action::Blank)], &[Present], "or a full stop: blank the screen until the next key"),
+    bind("t", &[(Char('t'), Action::Contents)], STEPS, "contents: jump to any step; Home and End jump to the ends"),
+    bind("Home", &[(Key::Home, Action::First), (Key::End, Action::Last)], &[Menu, Learn, ByHand, Present, List, Field, Answer], ""),
+    bind("a", &[(Char('a'), Action::Autoplay)], STEPS, "autoplay, until the next key"),
+    bind("←→", &[(Key::Left, Action::Left), (Key::Right, Action::Right), (Key::Home, Action::First), (Key::End, Action::Last)], &[Inspect], "or a click on the text: choose the query, the byte that asks"),
+    bind("↑↓", &[(Key::Up, Action::Up), (Key::Down, Action::Down), (Char('k'), Action::Up), (Char('j'), Action::Down)], &[Inspect], "choose a key, in the order of the weights"),
+    bind("Tab", &[(Key::Tab, Action::NextMatrix), (Key::BackTab, Action::PreviousMatrix)], &[Inspect], "choose a term, the sum or the weight"),
+    bind("Enter", &[(Key::Enter, Action::Enter)], &[Inspect], "open that score's working, down to the products"),
+    bind("l", &[(Char('l'), Action::Layer(1)), (Char('L'), Action::Layer(-1))], &[Inspect], "the next layer; L the one before"),
+    bind("h", &[(Char('h'), Action::Head(1)), (Char('H'), Action::Head(-1))], &[Inspect], "the next head; H the one before"),
+    bind("1-4", NUMBERS, &[Inspect], "switch term A, B, C or D off and on, in every head"),
+    bind("m", &[(Char('m'), Action::Memory)], &[Inspect], "switch the memory off and on"),
+    bind("s", &[(Char('s'), Action::Sentence)], &[Inspect], "type another text"),
+    bind("Space", &[(Char(' '), Action::Next), (Key::PageDown, Action::Forward)], &[Inspect], "or PgDn: the tour's next stop"),
+    bind("PgUp", &[(Key::Backspace, Action::Previous), (Key::PageUp, Action::Backward)], &[Inspect], "or Backspace: the tour's previous stop"),
+    bind("Esc", &[(Key::Esc, Action::Escape)], &[Inspect], ""),
+    bind("z", &[(Char('z'), Action::Quiz)], &[Menu], "take a quiz on the chosen lesson"),
+    bind("s", &[(Char('s'), Action::Route)], &[Menu], "list only the short route, or the whole course"),
+    bind("Enter", &[(Key::Enter, Action::Enter)], &[Question, Answer], "mark the number or the calculation that you have typed"),
+    bind("Tab", &[(Key::Tab, Action::Hint)], &[Question, Answer], "a hint: the formula, the operands, the numbers, then the working"),
+    bind("Esc", &[(Key::Esc, Action::Escape)], &[Answer], "clear the field"),
+    bind("↑↓", ARROWS, &[Choice, Results], "or j k, or a click: choose"),
+    bind("Enter", &[(Key::Enter, Action::Enter)], &[Choice], "answer with what is chosen"),
+    bind("1-9", NUMBERS, &[Choice], "answer with that choice"),
+    bind("Enter", &[(Key::Enter, Action::Next), (Char(' '), Action::Next)], &[Marked], "or Space: the next question"),
+    bind("Enter", &[(Key::Enter, Action::Enter)], &[Results], "open the chosen stage's step; Esc comes back"),
+    bind("r", &[(Char('r'), Action::Review)], &[Marked, Results], "review the step that teaches this; Esc comes back"),
+    bind("z", &[(Char('z'), Action::Quiz)], &[Results], "another quiz, on fresh numbers"),
+    bind("m", &[(Char('m'), Action::Menu)], &[Learn, ByHand, Question, Choice, Marked, Results], "the course menu"),
+    bind("T", &[(Char('T'), Action::Theme)], COMMANDS, "change the colour theme"),
+    bind("?", &[(Char('?'), Action::Help), (Key::Function(1), Action::Help)], COMMANDS, "help"),
+    bind("q", &[(Char('q'), Action::Quit)], COMMANDS, "or Ctrl-C: quit. Ctrl-Z suspends"),
+];
+
+/// The sections of `docs/keys.md`.
+#[cfg(test)]
+pub const HEADINGS: &[(Mode, &str)] = &[
+    (Menu, "The course menu"),
+    (Learn, "Learning"),
+    (Trace, "Tracing a cell"),
+    (Field, "Typing"),
+    (Question, "A quiz: working out a cell"),
+    (Choice, "A quiz: choosing"),
+    (Marked, "A quiz: after an answer"),
+    (Results, "A quiz: the results"),
+    (Present, "Presenting"),
+    (Inspect, "Inspecting the model"),
+];
+
+/// The bindings of `mode` that the help lists. One without help is there for habit's sake.
+pub fn listed(mode: Mode) -> impl Iterator<Item = &'static Binding> {
+    TABLE.iter().filter(move |binding| binding.modes.contains(&mode) && !binding.help.is_empty())
+}
+
+/// The name of the key for `action` in `mode`.
+pub fn label(mode: Mode, action: &Action) -> Option<&'static str> {
+    let has_action = |binding: &&Binding| binding.keys.iter().any(|(_, bound)| bound == action);
+    TABLE.iter().filter(|binding| binding.modes.contains(&mode)).find(has_action).map(|b| b.label)
+}
+
+pub fn action(mode: Mode, key: Key) -> Option<Action> {
+    let bindings = TABLE.iter().filter(|binding| binding.modes.contains(&mode));
+    let mut keys = bindings.flat_map(|binding| binding.keys);
+    if let Some((_, action)) = keys.find(|(bound, _)| *bound == key) {
+        return Some(action.clone());
+    }
+    match (mode, key) {
+        (_, Ctrl('c')) => Some(Action::Quit),
+        (_, Ctrl('z')) => Some(Action::Suspend),
+        (_, Ctrl('u')) => Some(Action::EraseAll),
+        (_, Ctrl(_)) => None,
+        (Mode::Blank, _) => Some(Action::Blank),
+        (Field | ByHand | Question | Answer, Char(character)) => Some(Action::Type(character)),
+        _ => None,
+    }
+}

@@ -1,0 +1,115 @@
+//! The pages that cover a step: the contents, and what a matrix is.
+
+use ratatui::style::Style;
+
+use super::action::Action;
+use super::screen::Offer;
+use crate::lesson::{Operand, Panel, Stepper};
+use crate::sheet::Name;
+
+use crate::view::{self, Page, Scene, Size, Sketch, Target, text};
+
+pub enum Overlay {
+    /// With this step chosen.
+    Contents(usize),
+    Facts(Name),
+}
+
+impl Overlay {
+    /// The overlay after `action`, unless that closes it.
+    pub fn updated(self, stepper: &mut Stepper, action: &Action) -> Option<Self> {
+        let Self::Contents(chosen) = self else { return None };
+        let last = stepper.exercise.step_indices.len() - 1;
+        let stage = |place: usize| &stepper.exercise.step(place).stage;
+        let starts_stage = |&place: &usize| place == 0 || stage(place) != stage(place - 1);
+        let chosen = match action {
+            Action::Enter | Action::PickItem(_) => {
+                stepper.go_to(if let Action::PickItem(place) = action { *place } else { chosen });
+                return None;
+            }
+            Action::Escape => return None,
+            Action::Up => chosen.saturating_sub(1),
+            Action::Down => chosen + 1,
+            Action::Left | Action::Backward => (0..chosen).rfind(starts_stage).unwrap_or(0),
+            Action::Right | Action::Forward => {
+                (chosen + 1..=last).find(starts_stage).unwrap_or(last)
+            }
+            Action::First => 0,
+            Action::Last => last,
+            _ => chosen,
+        };
+        Some(Self::Contents(chosen.min(last)))
+    }
+
+    pub fn offers(&self) -> Vec<Offer> {
+        match self {
+            Self::Contents(_) => vec![
+                (Action::Down, "choose"),
+                (Action::Forward, "next stage"),
+                (Action::Enter, "go there"),
+                (Action::Escape, "back"),
+            ],
+            Self::Facts(_) => vec![(Action::Escape, "back")],
+        }
+    }
+
+    pub fn view(&self, scene: &Scene, room: Size) -> Sketch {
+        match self {
+            Self::Contents(chosen) => contents(scene, *chosen, room),
+            Self::Facts(name) => facts(scene, name, room),
+        }
+    }
+}
+
+fn contents(scene: &Scene, chosen: usize, room: Size) -> Sketch {
+    let (theme, exercise) = (scene.theme, scene.exercise);
+    let count = exercise.step_indices.len();
+    let title = vec![theme.strong(format!("Contents: {}", exercise.lesson.title))];
+    let mut sketch =
+        view::heading(theme, title, vec![theme.faint(format!("{count} steps"))], room.width);
+    let stage_width =
+        exercise.stages().iter().map(|stage| theme.plain(stage).width()).max().unwrap_or(0).min(16);
+    let shown = view::window(count, room.height.saturating_sub(3), chosen);
+    for (y, place) in (2..).zip(shown.clone()) {
+        let step = exercise.step(place);
+        if place == shown.start || exercise.step(place - 1).stage != step.stage {
+            sketch.put_all(0, y, text::shortened(theme, [theme.accent(&step.stage)], stage_width));
+        }
+        let (pointer, style) = if place == chosen {
+            ("▸", Style::new().reversed().bold())
+        } else {
+            (" ", Style::new())
+        };
+        let title = format!("{pointer}{:>3}  {} ", place + 1, exercise.wording(&step.title).text());
+        sketch.put_all(
+            stage_width + 1,
+            y,
+            text::shortened(theme, [theme.span(title, style)], room.width - stage_width - 1),
+        );
+        sketch.mark(0, y, room.width, Target::Item(place));
+    }
+    sketch
+}
+
+fn facts(scene: &Scene, name: &Name, room: Size) -> Sketch {
+    let theme = scene.theme;
+    let mut facts = Sketch::default();
+    for (heading, fact) in scene.exercise.facts(name) {
+        let is_code = ["origin", "used by"].contains(&heading);
+        let fact =
+            if is_code { text::code(scene, &fact, Style::new()) } else { vec![theme.plain(fact)] };
+        facts.push(
+            0,
+            text::hanging(
+                vec![theme.faint(format!("{heading:14}"))],
+                fact,
+                room.width.min(text::PROSE_WIDTH),
+            ),
+        );
+    }
+    let title = text::code(scene, &format!("What is {name}?"), Style::new().bold());
+    let panels = [Panel::Matrix(Operand::new(name))];
+    let heading = view::heading(theme, title, Vec::new(), room.width);
+    Page { heading, panels: &panels, blocks: vec![vec![facts]], ..Page::default() }
+        .lay_out(scene, room)
+}

@@ -1,0 +1,94 @@
+//! What a screen is: the actions that it takes, and the effects that it asks for.
+
+use std::time::Duration;
+
+use super::action::Action;
+use super::keys::Mode;
+use crate::lesson::{Edits, Exercise};
+use crate::progress::{Change, Progress};
+use crate::view::{Size, Sketch, Theme};
+
+/// What every screen may read. The app owns it, and the host keeps it up to date.
+#[derive(Default)]
+pub struct Context {
+    pub theme: Theme,
+    pub progress: Progress,
+    /// For a quiz that begins now.
+    pub fresh_seed: u64,
+}
+
+pub enum Effect {
+    /// Shows a message until the next key.
+    Say(String),
+    /// Opens a screen on top of this one.
+    Open(Box<dyn Screen>),
+    /// Returns to the screen underneath, if there is one.
+    Close,
+    Host(Request),
+}
+
+/// The effects that only a host can carry out.
+pub enum Request {
+    Record(Change),
+    /// Writes numbers to a file that `--inputs` reads. Without a path, a new file is chosen.
+    Save {
+        edits: Edits,
+        path: Option<String>,
+    },
+    Suspend,
+    Quit,
+}
+
+impl Effect {
+    pub fn record(change: Change) -> Self {
+        Self::Host(Request::Record(change))
+    }
+
+    /// Keeps edits that would otherwise be lost.
+    pub fn rescue(edits: Edits) -> Self {
+        Self::Host(Request::Save { edits, path: None })
+    }
+}
+
+/// An action that works now, and the footer's words for it.
+pub type Offer = (Action, &'static str);
+
+pub trait Screen {
+    /// Which keys apply.
+    fn mode(&self) -> Mode;
+
+    /// The footer, with the most useful first.
+    fn offers(&self, context: &Context) -> Vec<Offer>;
+
+    fn update(&mut self, action: Action, context: &Context) -> Vec<Effect>;
+
+    /// `room` leaves out the margins and the footer.
+    fn view(&self, context: &Context, room: Size) -> Sketch;
+
+    /// How long after the last action it wants a [`Action::Tick`].
+    fn pause(&self) -> Option<Duration> {
+        None
+    }
+
+    /// Called whenever the screen comes to the top.
+    fn shown(&mut self, _context: &Context) -> Vec<Effect> {
+        Vec::new()
+    }
+
+    /// Called before the screen goes, so that it can save what would be lost.
+    fn leaving(&mut self) -> Vec<Effect> {
+        Vec::new()
+    }
+
+    /// The lesson's file was saved: here is its new state, or what is wrong with it.
+    fn reloaded(&mut self, _lesson: Result<Exercise, String>) -> Vec<Effect> {
+        Vec::new()
+    }
+
+    /// Called when numbers that the screen asked to save have been written.
+    fn saved(&mut self) {}
+}
+
+pub fn say(message: impl Into<String>) -> Vec<Effect> {
+    vec![Effect::Say(message.into())]
+}

@@ -1,0 +1,15 @@
+//! The world outside the app: a terminal, stored files and fresh seeds.
+
+pub mod edits;
+mod store;
+mod terminal;
+
+use std::hash::{BuildHasher, RandomState};
+
+pub use store::{Store, home};
+pub use terminal::{Session, Watch};
+
+/// A seed that is short enough to read out.
+pub fn fresh_seed() -> u64 {
+    RandomState::new().hash_one(()) % 9000 + 1000
+}

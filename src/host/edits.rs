@@ -1,0 +1,28 @@
+//! Saving a student's edits to a file that `--inputs` reads.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::Path;
+
+use crate::lesson::Edits;
+
+/// Writes a new file, and says how to use it.
+pub fn save(edits: &Edits, path: &Path) -> io::Result<String> {
+    File::create_new(path)?.write_all(edits.text.as_bytes())?;
+    let (lesson, path) = (&edits.lesson, path.display());
+    Ok(format!("Your edits are saved. To use them: byhand learn {lesson} --inputs \"{path}\""))
+}
+
+/// Keeps edits that were never saved under `home`, and says where. As a last resort it gives them.
+pub fn rescue(edits: &Edits, home: Option<&Path>) -> String {
+    let stem = Path::new(&edits.lesson).file_stem().unwrap_or_default().to_string_lossy();
+    let saved = || {
+        let folder = home?.join("edits");
+        fs::create_dir_all(&folder).ok()?;
+        let mut paths = (1..).map(|number| folder.join(format!("{stem}-{number}.toml")));
+        save(edits, &paths.find(|path| !path.exists())?).ok()
+    };
+    saved().unwrap_or_else(|| {
+        format!("Your edits could not be saved. Put this in a file for --inputs:\n\n{}", edits.text)
+    })
+}

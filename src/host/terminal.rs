@@ -1,0 +1,163 @@
+//! Runs an app in the terminal, and carries out what it asks of the world.
+
+mod events;
+mod tty;
+mod watch;
+
+use std::io::{self, Write};
+use std::path::Path;
+use std::sync::mpsc::RecvTimeoutError;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context as _, Result, bail};
+
+use super::store::Store;
+use super::{edits, fresh_seed};
+use crate::app::{Action, App, Context, Request, Screen};
+use crate::spelling::printable_lines;
+use crate::view::Size;
+use events::Input;
+use tty::Terminal;
+pub use watch::Watch;
+
+/// How often a watched file is looked at.
+const WATCH_PAUSE: Duration = Duration::from_millis(200);
+
+pub struct Session {
+    pub store: Store,
+    pub context: Context,
+    pub has_mouse: bool,
+    pub watch: Option<Watch>,
+}
+
+impl Session {
+    pub fn run(mut self, screen: Box<dyn Screen>) -> Result<()> {
+        if !tty::is_present() {
+            bail!(
+                "this command needs a terminal. `byhand show LESSON` prints a lesson without one, \
+                 `learn` and `quiz` take --plain, and `model score` and `model generate` need none"
+            );
+        }
+        let mut app = App::new(screen, std::mem::take(&mut self.context));
+        let mut farewell = Vec::new();
+        let outcome = Terminal::take(self.has_mouse)
+            .and_then(|mut terminal| self.converse(&mut app, &mut terminal, &mut farewell));
+        if outcome.is_err() {
+            app.update(Action::Quit);
+            _ = self.carry_out(&mut app, None, &mut farewell);
+        }
+        for line in farewell.into_iter().chain(self.store.warning()) {
+            _ = writeln!(io::stdout(), "{}", printable_lines(&line));
+        }
+        outcome.context("the terminal failed")
+    }
+
+    fn converse(
+        &mut self,
+        app: &mut App,
+        terminal: &mut Terminal,
+        farewell: &mut Vec<String>,
+    ) -> io::Result<()> {
+        loop {
+            let size = terminal.draw(|buffer| app.draw(buffer))?;
+            // Files are written once the frame is out, so that no key waits for the disk.
+            match self.carry_out(app, Some(terminal), farewell)? {
+                Then::Quit => return Ok(()),
+                Then::Draw => {}
+                Then::Wait => self.wait(app, terminal, size),
+            }
+        }
+    }
+
+    /// Returns once there is something new to draw.
+    fn wait(&mut self, app: &mut App, terminal: &Terminal, size: Size) {
+        let tick = app.pause().map(|pause| Instant::now() + pause);
+        loop {
+            let until_tick = tick.map(|tick| tick.saturating_duration_since(Instant::now()));
+            let pause =
+                until_tick.into_iter().chain(self.watch.as_ref().map(|_| WATCH_PAUSE)).min();
+            let first = match terminal.inputs.recv_timeout(pause.unwrap_or(Duration::MAX)) {
+                Ok(input) => input,
+                Err(RecvTimeoutError::Disconnected) => Input::End,
+                Err(RecvTimeoutError::Timeout) if pause == until_tick => {
+                    return app.update(Action::Tick);
+                }
+                Err(RecvTimeoutError::Timeout) => {
+                    match self.watch.as_mut().and_then(Watch::reloaded) {
+                        Some(lesson) => return app.reloaded(lesson),
+                        None => continue,
+                    }
+                }
+            };
+            let mut has_news = false;
+            for input in std::iter::once(first).chain(terminal.inputs.try_iter()) {
+                has_news |= matches!(input, Input::Resize);
+                let action = match input {
+                    Input::Event(event) => app.action(event, size),
+                    Input::Resize => None,
+                    Input::End => Some(Action::Quit),
+                };
+                let Some(action) = action else { continue };
+                let is_last = matches!(action, Action::Quit | Action::Suspend);
+                app.context.fresh_seed = fresh_seed();
+                app.update(action);
+                has_news = true;
+                if is_last {
+                    break;
+                }
+            }
+            if has_news {
+                return;
+            }
+        }
+    }
+
+    fn carry_out(
+        &mut self,
+        app: &mut App,
+        mut terminal: Option<&mut Terminal>,
+        farewell: &mut Vec<String>,
+    ) -> io::Result<Then> {
+        let mut then = Then::Wait;
+        let mut changes = Vec::new();
+        let mut is_suspending = false;
+        for request in app.take_requests() {
+            match request {
+                Request::Record(change) => changes.push(change),
+                Request::Save { edits, path: Some(path) } => {
+                    let outcome = edits::save(&edits, Path::new(&path)).inspect(|_| app.saved());
+                    app.say(outcome.unwrap_or_else(|error| {
+                        format!("Not saved to {path}: {error}. Press S and give another name.")
+                    }));
+                    then = then.max(Then::Draw);
+                }
+                Request::Save { edits, path: None } => {
+                    farewell.push(edits::rescue(&edits, self.store.folder()));
+                }
+                Request::Suspend => is_suspending = true,
+                Request::Quit => then = Then::Quit,
+            }
+        }
+        if !changes.is_empty()
+            && let Some(stored) = self.store.record(changes)
+        {
+            app.context.progress = stored;
+        }
+        if let Some(warning) = (then != Then::Quit).then(|| self.store.warning()).flatten() {
+            app.say(warning);
+            then = Then::Draw;
+        }
+        if let Some(terminal) = terminal.take().filter(|_| is_suspending) {
+            terminal.suspend()?;
+            then = then.max(Then::Draw);
+        }
+        Ok(then)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Then {
+    Wait,
+    Draw,
+    Quit,
+}

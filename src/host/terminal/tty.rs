@@ -1,0 +1,175 @@
+//! The real terminal: taking it over, giving it back whatever happens, and hearing from it.
+
+use std::io::{self, BufWriter, IsTerminal, Stdout};
+use std::mem::ManuallyDrop;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver, Sender};
+
+use crossterm::event::{
+    self, DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture,
+};
+use crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
+use crossterm::{cursor, execute};
+use ratatui::Terminal as Screen;
+use ratatui::backend::CrosstermBackend;
+use ratatui::buffer::Buffer;
+
+use super::events::{Input, translate};
+use crate::view::Size;
+
+static IS_TAKEN: AtomicBool = AtomicBool::new(false);
+
+pub struct Terminal {
+    // Its own `drop` prints an error if the terminal is gone, and that print would panic.
+    screen: ManuallyDrop<Screen<CrosstermBackend<BufWriter<Stdout>>>>,
+    has_mouse: bool,
+    pub inputs: Receiver<Input>,
+}
+
+pub fn is_present() -> bool {
+    let is_dumb = std::env::var_os("TERM").is_some_and(|term| term == "dumb");
+    io::stdin().is_terminal() && io::stdout().is_terminal() && !is_dumb
+}
+
+impl Terminal {
+    pub fn take(has_mouse: bool) -> io::Result<Self> {
+        let report = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |panic| {
+            give_back();
+            report(panic);
+        }));
+        let (sender, inputs) = mpsc::channel();
+        #[cfg(unix)]
+        unix::watch(&sender)?;
+        let backend = CrosstermBackend::new(BufWriter::with_capacity(1 << 16, io::stdout()));
+        let mut terminal =
+            Self { screen: ManuallyDrop::new(Screen::new(backend)?), has_mouse, inputs };
+        terminal.enter()?;
+        std::thread::spawn(move || forward_events(&sender));
+        Ok(terminal)
+    }
+
+    fn enter(&mut self) -> io::Result<()> {
+        IS_TAKEN.store(true, Ordering::SeqCst);
+        terminal::enable_raw_mode()?;
+        execute!(io::stdout(), EnterAlternateScreen, terminal::Clear(terminal::ClearType::All))?;
+        // An old Windows console has no bracketed paste, and works without it.
+        _ = execute!(io::stdout(), EnableBracketedPaste);
+        if self.has_mouse {
+            _ = execute!(io::stdout(), EnableMouseCapture);
+        }
+        Ok(())
+    }
+
+    /// Draws a frame, and returns its size.
+    pub fn draw(&mut self, paint: impl FnOnce(&mut Buffer)) -> io::Result<Size> {
+        let frame = self.screen.draw(|frame| paint(frame.buffer_mut()))?;
+        Ok(Size::new(frame.area.width.into(), frame.area.height.into()))
+    }
+
+    /// Hands the terminal to the shell until the program is brought back.
+    pub fn suspend(&mut self) -> io::Result<()> {
+        #[cfg(unix)]
+        {
+            give_back();
+            signal_hook::low_level::raise(signal_hook::consts::SIGTSTP)?;
+            self.enter()?;
+            // Forgets the last frame, so that the next is drawn in full.
+            self.screen.swap_buffers();
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        give_back();
+    }
+}
+
+/// Tries every step, since the terminal may be half gone.
+fn give_back() {
+    if IS_TAKEN.swap(false, Ordering::SeqCst) {
+        _ = execute!(io::stdout(), DisableMouseCapture);
+        _ = execute!(io::stdout(), DisableBracketedPaste);
+        _ = execute!(
+            io::stdout(),
+            crossterm::style::ResetColor,
+            LeaveAlternateScreen,
+            cursor::Show
+        );
+        _ = terminal::disable_raw_mode();
+    }
+}
+
+fn forward_events(sender: &Sender<Input>) {
+    while let Ok(event) = event::read() {
+        if translate(event).is_some_and(|input| sender.send(input).is_err()) {
+            return;
+        }
+    }
+    _ = sender.send(Input::End);
+}
+
+#[cfg(unix)]
+mod unix {
+    use std::io;
+    use std::sync::mpsc::Sender;
+
+    use rustix::event::{PollFd, PollFlags, poll};
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+
+    use super::Input;
+
+    /// Once the terminal is gone, crossterm's reader spins and reports nothing. It has a thread
+    /// of its own, so these two can still end the program in good order.
+    pub fn watch(sender: &Sender<Input>) -> io::Result<()> {
+        let mut signals = signal_hook::iterator::Signals::new([SIGTERM, SIGHUP, SIGINT])?;
+        let (on_signal, on_hangup) = (sender.clone(), sender.clone());
+        std::thread::spawn(move || signals.forever().for_each(|_| _ = on_signal.send(Input::End)));
+        std::thread::spawn(move || {
+            let stdout = io::stdout();
+            let mut watched = [PollFd::new(&stdout, PollFlags::empty())];
+            while poll(&mut watched, None) == Err(rustix::io::Errno::INTR) {}
+            if watched[0].revents().contains(PollFlags::HUP) {
+                _ = on_hangup.send(Input::End);
+            }
+        });
+        Ok(())
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::io::Read;
+
+    use portable_pty::{CommandBuilder, PtySize, native_pty_system};
+
+    /// The test runs itself again in a pseudo-terminal, where it takes the terminal and panics.
+    #[test]
+    fn a_panic_gives_the_terminal_back_before_it_is_reported() {
+        const INSIDE: &str = "BYHAND_TEST_PANICS";
+        if std::env::var_os(INSIDE).is_some() {
+            std::mem::forget(super::Terminal::take(true).unwrap());
+            panic!("on purpose");
+        }
+        let pair = native_pty_system().openpty(PtySize::default()).unwrap();
+        let mut command = CommandBuilder::new(std::env::current_exe().unwrap());
+        command.args(["--nocapture", "a_panic_gives_the_terminal_back"]);
+        command.env(INSIDE, "1");
+        let mut child = pair.slave.spawn_command(command).unwrap();
+        drop(pair.slave);
+        let mut output = Vec::new();
+        _ = pair.master.try_clone_reader().unwrap().read_to_end(&mut output);
+        child.wait().unwrap();
+
+        let mut parser = vt100::Parser::new(200, 80, 0);
+        parser.process(&output);
+        assert!(String::from_utf8_lossy(&output).contains("\x1b[?1049h"));
+        assert!(
+            parser.screen().contents().contains("on purpose")
+                && !parser.screen().alternate_screen()
+        );
+        assert!(format!("{:?}", pair.master.get_termios().unwrap().local_flags).contains("ICANON"));
+    }
+}

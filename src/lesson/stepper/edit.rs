@@ -1,0 +1,152 @@
+//! Changing the numbers. An edit that does not fit is refused, and the old value stays.
+
+use anyhow::{Result, bail, ensure};
+
+use super::Stepper;
+use crate::input::{self, Given};
+use crate::lesson::{Exercise, Reveal, Role};
+use crate::sheet::{Cell, Name, Value};
+use crate::spelling::counted;
+
+/// A student's numbers, as the text of a file that `--inputs` reads.
+pub struct Edits {
+    pub lesson: String,
+    pub text: String,
+}
+
+impl Stepper {
+    pub fn is_edited(&self) -> bool {
+        self.exercise.sheet.differs_from(&self.start).next().is_some()
+    }
+
+    /// Takes `NAME=VALUE`, and says what changed.
+    pub fn set(&mut self, typed: &str) -> Result<String> {
+        let Some((name, text)) = typed.split_once('=') else { bail!("write NAME=VALUE") };
+        let name = self.exercise.sheet.resolve(name.trim())?;
+        let read = |text: &str| input::table::parse(text).map(Given::Table);
+        let value = self.exercise.lesson.read_value(&name, text, read)?;
+        Ok(self.edit(self.exercise.with_values(&[(name.to_string(), value)])?))
+    }
+
+    /// Takes a number for `cell`, or a table for its whole matrix, and says what changed.
+    pub fn set_cell(&mut self, cell: &Cell, typed: &str) -> Result<String> {
+        let exercise = &self.exercise;
+        // A pasted row such as `1 -1 0`, were it arithmetic, would come to one number.
+        let edited = if self.is_table(cell, typed.trim()) {
+            let value = Value::from(Given::Table(input::table::parse(typed)?));
+            exercise.with_values(&[(cell.name.to_string(), value)])?
+        } else {
+            let number = input::answer::evaluate(typed.trim())?;
+            ensure!(number.is_finite(), "expected a finite number");
+            exercise.with_sheet(exercise.sheet.with_cells([(cell.clone(), number)]))?
+        };
+        Ok(self.edit(edited))
+    }
+
+    /// Gives the sheet's note on the new words, if it has one.
+    pub fn set_sentence(&mut self, typed: &str) -> Result<Option<String>> {
+        let edited = self.exercise.with_text(typed)?;
+        let note = edited.sheet.entries().find_map(|entry| entry.matrix()?.note.clone());
+        self.baseline = edited.sheet.clone();
+        self.edit(edited);
+        Ok(note.map(|note| note.to_string()))
+    }
+
+    fn edit(&mut self, edited: Exercise) -> String {
+        let changed = self.changed_matrices(&edited);
+        self.has_unsaved_edits = true;
+        self.adopt(edited);
+        changed
+    }
+
+    fn is_table(&self, cell: &Cell, typed: &str) -> bool {
+        let width = self.exercise.sheet.matrix(&cell.name).map_or(0, |own| own.columns());
+        let is_row = |table: input::Table| width > 2 && table.values.ncols() == width;
+        typed.contains(['\n', '\t', ';', '[']) || input::table::parse(typed).is_ok_and(is_row)
+    }
+
+    /// Which of the matrices that the lesson works out an edit has moved.
+    fn changed_matrices(&self, edited: &Exercise) -> String {
+        const MOST_NAMED: usize = 12;
+        let filled = self.exercise.lesson.steps.iter().flat_map(|step| &step.fill);
+        let is_main =
+            |name: &&Name| self.exercise.lesson.about(name).is_some_and(|a| a.role != Role::Extra);
+        let moved = filled
+            .filter(is_main)
+            .filter(|name| self.exercise.sheet.value(name) != edited.sheet.value(name));
+        match &moved.map(|name| &**name).collect::<Vec<_>>()[..] {
+            [] => "No result changed.".to_owned(),
+            names if names.len() > MOST_NAMED => {
+                format!("{} changed; see the cells marked *.", counted(names.len(), "result"))
+            }
+            names => format!("Changed, and marked *: {}.", names.join(" ")),
+        }
+    }
+
+    /// Carries on with other numbers, dropping whatever points at cells that are gone.
+    fn adopt(&mut self, exercise: Exercise) {
+        self.exercise = exercise;
+        let sheet = &self.exercise.sheet;
+        self.reveals.resize(self.exercise.step_indices.len(), Reveal::default());
+        for reveal in &mut self.reveals {
+            reveal.cells.retain(|cell| sheet.number(cell).is_some());
+        }
+        let focus = self.focus.take().filter(|cell| sheet.number(cell).is_some());
+        self.go_to(self.place);
+        let is_shown =
+            |cell: &Cell| self.selectable().iter().any(|target| target.name == cell.name);
+        self.focus = focus.filter(is_shown).or(self.focus.clone());
+    }
+
+    /// Turns one of the lesson's terms off, or on again.
+    pub fn switch(&mut self, term: usize) -> Result<()> {
+        if let Some(name) = self.exercise.lesson.switches.get(term) {
+            let sheet = &self.exercise.sheet;
+            let is_off = sheet.entry(name).is_some_and(|entry| entry.pin.is_off);
+            self.adopt(self.exercise.with_sheet(sheet.with_off(name, !is_off))?);
+        }
+        Ok(())
+    }
+
+    pub fn reset(&mut self) {
+        (self.baseline, self.has_unsaved_edits) = (self.start.clone(), false);
+        self.adopt(Exercise { sheet: self.start.clone(), ..self.exercise.clone() });
+    }
+
+    /// Moves to a new version of the lesson, on the same step. Gives back unsaved edits that no
+    /// longer fit.
+    pub fn reload(&mut self, fresh: Exercise) -> Option<Edits> {
+        let title = |exercise: &Exercise, place| exercise.wording(&exercise.step(place).title);
+        let old_title = title(&self.exercise, self.place);
+        let namesakes =
+            (0..fresh.step_indices.len()).filter(|&place| title(&fresh, place) == old_title);
+        let place = namesakes.min_by_key(|place| place.abs_diff(self.place)).unwrap_or(self.place);
+        let reveal = self.reveal().clone();
+
+        let edits = self.exercise.sheet.differs_from(&self.start);
+        let edited = fresh
+            .with_sheet(fresh.sheet.with_pins(edits.map(|e| (e.name().clone(), e.pin.clone()))));
+        let set_aside = if edited.is_err() { self.take_unsaved_edits() } else { None };
+        (self.start, self.baseline) = (fresh.sheet.clone(), fresh.sheet.clone());
+        self.reveals = vec![Reveal::default(); fresh.step_indices.len()];
+        self.place = place.min(self.reveals.len() - 1);
+        self.reveals[self.place] = reveal;
+        self.adopt(edited.unwrap_or(fresh));
+        set_aside
+    }
+
+    pub fn edits(&self) -> Edits {
+        let values: Vec<(String, Given)> = self
+            .exercise
+            .pinned_values()
+            .iter()
+            .map(|(name, value)| (name.to_string(), value.into()))
+            .collect();
+        Edits { lesson: self.exercise.lesson.key.clone(), text: input::named::to_toml(&values) }
+    }
+
+    /// The edits that would be lost on leaving.
+    pub fn take_unsaved_edits(&mut self) -> Option<Edits> {
+        (std::mem::take(&mut self.has_unsaved_edits) && self.is_edited()).then(|| self.edits())
+    }
+}

@@ -1,0 +1,9 @@
+//! Lessons and quizzes as lines of text, for screen readers and scripts.
+
+mod learn;
+mod lines;
+mod quiz;
+
+pub use learn::learn;
+pub use lines::Lines;
+pub use quiz::quiz;
