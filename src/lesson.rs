@@ -4,12 +4,13 @@ mod build;
 pub mod course;
 mod exercise;
 mod file;
+mod given;
 mod panel;
-mod problem;
 mod prose;
 mod remarks;
 mod reveal;
 mod seed;
+mod source;
 mod stepper;
 mod wording;
 
@@ -22,9 +23,10 @@ use std::ops::Range;
 pub use exercise::{Exercise, Setup, TEXT};
 pub use file::Colour;
 pub use panel::{Operand, Panel};
-pub use problem::{Problem, Problems, SourceFile};
 pub use prose::Prose;
+pub use remarks::{Fact, FactKind};
 pub use reveal::Reveal;
+pub use source::{LessonError, LessonErrors, SourceFile};
 pub use stepper::{Edits, Stepper};
 pub use wording::{Paragraph, Run, Tone, Wording};
 
@@ -220,18 +222,18 @@ pub enum Standing {
     Open,
     Met,
     /// The numbers met it to begin with, as one word may.
-    Moot,
+    MetAtStart,
     /// This value was changed, and is not one of those that may be.
-    Bent(Name),
+    ForbiddenEdit(Name),
 }
 
 impl Challenge {
     /// How `sheet` stands, for a student who began with `start`.
     pub fn standing(&self, sheet: &Sheet, start: &Sheet) -> Standing {
-        let bent = sheet.differs_from(start).find(|entry| !self.change.contains(entry.name()));
-        match bent {
-            Some(entry) => Standing::Bent(entry.name().clone()),
-            None if start.holds(&self.goal) == Ok(true) => Standing::Moot,
+        let forbidden = sheet.differs_from(start).find(|entry| !self.change.contains(entry.name()));
+        match forbidden {
+            Some(entry) => Standing::ForbiddenEdit(entry.name().clone()),
+            None if start.holds(&self.goal) == Ok(true) => Standing::MetAtStart,
             None if sheet.holds(&self.goal) == Ok(true) => Standing::Met,
             None => Standing::Open,
         }

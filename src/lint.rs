@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::lesson::{Exercise, Lesson, Problem, Prose, Reveal, Standing, Step};
+use crate::lesson::{Exercise, Lesson, LessonError, Prose, Reveal, Standing, Step};
 use crate::marking::{Marker, Slip};
 use crate::quiz::{Reply, Sitting, Topic};
 use crate::sheet::Cell;
@@ -10,60 +10,56 @@ use crate::view::{self, Answering, DESIGN_SIZE, Scene, StepView, Theme};
 
 /// The faults in a lesson, in the order of its file. The layout is checked on the exercise's
 /// numbers, and all else on the lesson's own.
-pub fn lint(exercise: &Exercise) -> Vec<Problem> {
+pub fn lint(exercise: &Exercise) -> Vec<LessonError> {
     let lesson = &exercise.lesson;
     let failures = lesson.sheet.entries().filter_map(|entry| entry.value.as_ref().err());
-    let mut problems: Vec<Problem> = failures.map(|error| lesson.problem(error)).collect();
-    if problems.is_empty() {
-        problems.extend(prose_faults(lesson));
-        problems.extend(slip_faults(lesson));
-        problems.extend(lesson.seeding_fault());
-        problems.extend(question_faults(exercise));
+    let mut errors: Vec<LessonError> = failures.map(|error| lesson.locate(error)).collect();
+    if errors.is_empty() {
+        errors.extend(prose_faults(lesson));
+        errors.extend(slip_faults(lesson));
+        errors.extend(lesson.seeding_fault());
+        errors.extend(question_faults(exercise));
         for (place, step) in exercise.steps().enumerate() {
             let faults = [challenge_fault(lesson, step), overflow(exercise, place, step)];
-            problems.extend(
-                faults.into_iter().flatten().map(|f| lesson.source.problem(step.span.start, f)),
+            errors.extend(
+                faults.into_iter().flatten().map(|f| lesson.source.error(step.span.start, f)),
             );
         }
     }
-    problems.sort_by_key(|problem| (problem.line, problem.column));
-    problems.dedup();
-    problems
+    errors.sort_by_key(|error| (error.line, error.column));
+    errors.dedup();
+    errors
 }
 
-fn prose_faults(lesson: &Lesson) -> Vec<Problem> {
+fn prose_faults(lesson: &Lesson) -> Vec<LessonError> {
     let in_questions = lesson.questions.iter().flat_map(|question| {
         let choices = std::iter::once(&question.right).chain(&question.wrong);
         choices.flat_map(|choice| [&choice.answer, &choice.why]).chain([&question.ask])
     });
-    let faults = |prose: &Prose| -> Vec<Problem> {
+    let faults = |prose: &Prose| -> Vec<LessonError> {
         let faults = prose.faults(&lesson.sheet).into_iter();
-        faults.map(|(offset, message)| lesson.problem_in(prose, offset, message)).collect()
+        faults.map(|(offset, message)| lesson.error_in(prose, offset, message)).collect()
     };
     lesson.steps.iter().flat_map(Step::prose).chain(in_questions).flat_map(faults).collect()
 }
 
-fn slip_faults(lesson: &Lesson) -> impl Iterator<Item = Problem> {
+fn slip_faults(lesson: &Lesson) -> impl Iterator<Item = LessonError> {
     lesson.slips.iter().filter_map(|slip| {
         if Slip::named(lesson, &slip.id).is_none() {
             let message =
                 format!("{} is a new slip, so give it a `mistake` and a `remedy`", slip.id);
-            return Some(lesson.source.problem(slip.span.start, message));
+            return Some(lesson.source.error(slip.span.start, message));
         }
         let error = match lesson.sheet.with_formulas(slip.formulas.clone()) {
             Ok(sheet) => slip.formulas.iter().find_map(|(name, _)| sheet.value(name).err())?,
             Err(error) => error,
         };
-        Some(
-            lesson
-                .source
-                .problem(slip.span.start, format!("this slip cannot be replayed: {error}")),
-        )
+        Some(lesson.source.error(slip.span.start, format!("this slip cannot be replayed: {error}")))
     })
 }
 
 /// Draws each concept question before its answer, and after each of its choices.
-fn question_faults(exercise: &Exercise) -> Vec<Problem> {
+fn question_faults(exercise: &Exercise) -> Vec<LessonError> {
     let (lesson, marker) = (&exercise.lesson, Arc::new(Marker::new(exercise)));
     let (theme, room) = (Theme::default(), DESIGN_SIZE.page());
     let overflows = |written: &&crate::lesson::Question| {
@@ -79,7 +75,7 @@ fn question_faults(exercise: &Exercise) -> Vec<Problem> {
     let message =
         format!("this question overflows {width}x{height}; shorten it, or offer fewer choices");
     let faulty = lesson.questions.iter().filter(overflows);
-    faulty.map(|question| lesson.source.problem(question.ask.span.start, &message)).collect()
+    faulty.map(|question| lesson.source.error(question.ask.span.start, &message)).collect()
 }
 
 fn challenge_fault(lesson: &Lesson, step: &Step) -> Option<String> {
@@ -89,9 +85,9 @@ fn challenge_fault(lesson: &Lesson, step: &Step) -> Option<String> {
     }
     let solved = own.with_values(challenge.solution.clone());
     match challenge.standing(&solved, own) {
-        Standing::Moot => Some("this challenge is met before anything is changed".to_owned()),
+        Standing::MetAtStart => Some("this challenge is met before anything is changed".to_owned()),
         Standing::Open => Some("this challenge's solution does not meet its goal".to_owned()),
-        Standing::Bent(name) => {
+        Standing::ForbiddenEdit(name) => {
             Some(format!("this challenge's solution sets {name}; list it under change"))
         }
         Standing::Met => None,

@@ -4,6 +4,7 @@ use ratatui::style::Style;
 
 use super::action::Action;
 use super::screen::Offer;
+use crate::lesson::Fact;
 use crate::lesson::{Operand, Panel, Stepper};
 use crate::sheet::Name;
 
@@ -94,8 +95,8 @@ fn contents(scene: &Scene, chosen: usize, room: Size) -> Sketch {
 fn facts(scene: &Scene, name: &Name, room: Size) -> Sketch {
     let theme = scene.theme;
     let mut facts = Sketch::default();
-    for (heading, fact) in scene.exercise.facts(name) {
-        let is_code = ["origin", "used by"].contains(&heading);
+    for Fact { kind, text: fact } in scene.exercise.facts(name) {
+        let (heading, is_code) = (kind.heading(), kind.is_code());
         let fact =
             if is_code { text::code(scene, &fact, Style::new()) } else { vec![theme.plain(fact)] };
         facts.push(

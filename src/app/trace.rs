@@ -112,12 +112,10 @@ impl Trace {
         const WORKING_HEIGHT: usize = 7;
         let (theme, stop) = (scene.theme, self.stop());
         let scene = scene.focused(Some(stop.cell.clone()));
-        let meaning =
-            scene.exercise.facts(&stop.cell.name).into_iter().find(|fact| fact.0 == "meaning");
+        let meaning = scene.exercise.meaning(&stop.cell.name);
         let name =
             vec![theme.span(format!("{}: ", stop.cell.name), scene.style(&stop.cell.name).bold())];
-        let title =
-            meaning.map(|(_, meaning)| text::hanging(name, [theme.plain(meaning)], room.width));
+        let title = meaning.map(|meaning| text::hanging(name, [theme.plain(meaning)], room.width));
         let lists = below.unwrap_or_else(|| {
             let mut lists = self.list(&scene, Side::Operands, room.width);
             lists.push(0, self.list(&scene, Side::Users, room.width));

@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use super::options::LessonOptions;
-use crate::lesson::Problems;
+use crate::lesson::LessonErrors;
 use crate::lint::lint;
 use crate::spelling::{counted, printable};
 
@@ -20,7 +20,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let exercise = arguments.options.open(&arguments.lesson)?;
     let problems = lint(&exercise);
     if !problems.is_empty() {
-        return Err(Problems(problems).into());
+        return Err(LessonErrors(problems).into());
     }
     let (path, steps) =
         (printable(&exercise.lesson.source.path), counted(exercise.step_indices.len(), "step"));

@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::figure;
 use crate::lesson::course::Listing;
-use crate::lesson::{Exercise, Paragraph, Role, Step, Wording};
+use crate::lesson::{Exercise, FactKind, Paragraph, Role, Step, Wording};
 use crate::sheet::{Cell, Name, Value};
 use crate::spelling::printable;
 use crate::view::{self, Scene, Size, Theme};
@@ -164,7 +164,7 @@ pub fn neighbours(exercise: &Exercise, cell: &Cell) -> Vec<(&'static str, String
         titles.extend((cells.len() > MOST_LISTED).then(|| "…".to_owned()));
         titles.join(" ")
     };
-    let meaning = exercise.facts(&cell.name).into_iter().find(|(heading, _)| *heading == "meaning");
+    let meaning = exercise.meaning(&cell.name).map(|text| (FactKind::Meaning.heading(), text));
     let operands = sheet.operands(cell);
     let lists = [("from", listed(operands)), ("used by", listed(exercise.users(cell).cells))];
     meaning.into_iter().chain(lists).filter(|(_, fact)| !fact.is_empty()).collect()

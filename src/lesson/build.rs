@@ -7,7 +7,7 @@ use std::fmt::Display;
 use std::ops::Range;
 
 use super::file::{FORMAT, File, Text, Version};
-use super::{Lesson, Problem, Problems, Prose, SourceFile};
+use super::{Lesson, LessonError, LessonErrors, Prose, SourceFile};
 use crate::figure::MAX_DIGITS;
 use crate::sheet::{self, Formula, Name, Sheet, SyntaxError};
 use crate::spelling::advice;
@@ -16,19 +16,19 @@ use crate::spelling::advice;
 pub const LESSON_BYTES: usize = 4 << 20;
 
 /// No more faults than this are listed.
-const MOST_PROBLEMS: usize = 50;
+const MOST_ERRORS: usize = 50;
 
 /// The file's keys, once its version is known to be ours.
-pub(super) fn read(source: &SourceFile) -> Result<File, Problem> {
+pub(super) fn read(source: &SourceFile) -> Result<File, LessonError> {
     let located = |error: toml::de::Error| {
-        source.problem(error.span().map_or(0, |span| span.start), plain_words(error.message()))
+        source.error(error.span().map_or(0, |span| span.start), plain_words(error.message()))
     };
     let document = toml::de::DeTable::parse(&source.text)
         .map_err(|error| pasting_fault(source, &error).unwrap_or_else(|| located(error)))?;
     let deserializer = || toml::de::Deserializer::from(document.clone());
     let version: Version = serde::Deserialize::deserialize(deserializer()).map_err(located)?;
     match version.format {
-        None => Err(source.problem(0, format!("a lesson file begins with `format = {FORMAT}`"))),
+        None => Err(source.error(0, format!("a lesson file begins with `format = {FORMAT}`"))),
         Some(format) if *format.get_ref() != FORMAT => {
             let found = format.get_ref();
             let remedy =
@@ -36,7 +36,7 @@ pub(super) fn read(source: &SourceFile) -> Result<File, Problem> {
             let message = format!(
                 "this lesson is in format {found}, but this byhand reads format {FORMAT}: {remedy}"
             );
-            Err(source.problem(format.span().start, message))
+            Err(source.error(format.span().start, message))
         }
         Some(_) => serde::Deserialize::deserialize(deserializer()).map_err(located),
     }
@@ -68,16 +68,16 @@ fn plain_words(message: &str) -> String {
 }
 
 /// What a word processor or a web page left on the line that is not TOML, if anything.
-fn pasting_fault(source: &SourceFile, error: &toml::de::Error) -> Option<Problem> {
+fn pasting_fault(source: &SourceFile, error: &toml::de::Error) -> Option<LessonError> {
     let span = error.span()?;
     let start = source.text.get(..span.start)?.rfind('\n').map_or(0, |end| end + 1);
     let line = source.text[start..].lines().next()?;
     if line.starts_with("```") {
-        return Some(source.problem(start, "this line is Markdown, not TOML; delete it"));
+        return Some(source.error(start, "this line is Markdown, not TOML; delete it"));
     }
     // Within a string, any character is welcome.
     let mut unquoted = line.char_indices().take_while(|&(_, next)| !"\"'#".contains(next));
-    unquoted.find_map(|(at, next)| Some(source.problem(start + at, lookalike(next)?)))
+    unquoted.find_map(|(at, next)| Some(source.error(start + at, lookalike(next)?)))
 }
 
 /// What to type in place of a character that only looks like a sign.
@@ -93,12 +93,11 @@ fn lookalike(character: char) -> Option<String> {
 }
 
 impl Lesson {
-    pub fn parse(id: &str, source: SourceFile) -> Result<Self, Problems> {
-        let file = read(&source).map_err(|problem| Problems(vec![problem]))?;
-        let mut builder =
-            Builder { source: &source, problems: Vec::new(), sheet: Sheet::default() };
+    pub fn parse(id: &str, source: SourceFile) -> Result<Self, LessonErrors> {
+        let file = read(&source).map_err(|error| LessonErrors(vec![error]))?;
+        let mut builder = Builder { source: &source, errors: Vec::new(), sheet: Sheet::default() };
         let values = builder.values(&file);
-        builder.stop_on_problems()?;
+        builder.stop_on_errors()?;
 
         if file.steps.is_empty() {
             builder.report(0, "a lesson needs at least one [[steps]] table");
@@ -130,43 +129,43 @@ impl Lesson {
             source: source.clone(),
         };
         if let Err(error) = lesson.check(&lesson.sheet) {
-            builder.problems.push(lesson.problem(&error));
+            builder.errors.push(lesson.locate(&error));
         }
-        builder.stop_on_problems().map(|()| lesson)
+        builder.stop_on_errors().map(|()| lesson)
     }
 
     /// A sheet's error, at the place in the file where its value is defined.
-    pub fn problem(&self, error: &sheet::Error) -> Problem {
+    pub fn locate(&self, error: &sheet::Error) -> LessonError {
         values::located(&self.source, &self.values, error)
     }
 
     /// A fault at `offset` within a piece of prose.
-    pub fn problem_in(&self, prose: &Prose, offset: usize, message: impl Display) -> Problem {
+    pub fn error_in(&self, prose: &Prose, offset: usize, message: impl Display) -> LessonError {
         let raw = self.source.text.get(prose.span.clone()).unwrap_or_default();
         let text = raw.parse::<toml::Value>().ok();
         let text = text.as_ref().and_then(toml::Value::as_str).unwrap_or_default();
-        self.source.problem(self.source.place(&prose.span, text, offset), message)
+        self.source.error(self.source.place(&prose.span, text, offset), message)
     }
 }
 
 /// Gathers faults as it goes, so that an author sees them all at once.
 struct Builder<'a> {
     source: &'a SourceFile,
-    problems: Vec<Problem>,
+    errors: Vec<LessonError>,
     sheet: Sheet,
 }
 
 impl Builder<'_> {
     fn report(&mut self, offset: usize, message: impl Display) {
-        if self.problems.len() < MOST_PROBLEMS {
-            self.problems.push(self.source.problem(offset, message));
+        if self.errors.len() < MOST_ERRORS {
+            self.errors.push(self.source.error(offset, message));
         }
     }
 
-    fn stop_on_problems(&mut self) -> Result<(), Problems> {
-        self.problems.sort_by_key(|problem| (problem.line, problem.column));
-        self.problems.dedup();
-        if self.problems.is_empty() { Ok(()) } else { Err(Problems(self.problems.clone())) }
+    fn stop_on_errors(&mut self) -> Result<(), LessonErrors> {
+        self.errors.sort_by_key(|error| (error.line, error.column));
+        self.errors.dedup();
+        if self.errors.is_empty() { Ok(()) } else { Err(LessonErrors(self.errors.clone())) }
     }
 
     /// What was read from `text`, or nothing once its fault is reported.
@@ -190,10 +189,8 @@ impl Builder<'_> {
     /// Reports each of `names` that the sheet lacks, where `span` mentions it.
     fn require(&mut self, names: &[Name], span: &Range<usize>) {
         for name in names.iter().filter(|name| self.sheet.entry(name).is_none()) {
-            if let (Err(error), true) =
-                (self.sheet.value(name), self.problems.len() < MOST_PROBLEMS)
-            {
-                self.problems.push(self.source.problem_at(span, name, error));
+            if let (Err(error), true) = (self.sheet.value(name), self.errors.len() < MOST_ERRORS) {
+                self.errors.push(self.source.error_at(span, name, error));
             }
         }
     }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::build::{self, LESSON_BYTES};
-use super::{Lesson, Problems, SourceFile};
+use super::{Lesson, LessonErrors, SourceFile};
 use crate::{input, spelling};
 
 macro_rules! embedded {
@@ -36,7 +36,7 @@ pub enum Error {
     #[error(transparent)]
     Unreadable(#[from] input::Error),
     #[error(transparent)]
-    Faulty(#[from] Problems),
+    Faulty(#[from] LessonErrors),
 }
 
 /// What the menu says about a lesson.

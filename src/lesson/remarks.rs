@@ -4,6 +4,39 @@ use super::{Exercise, Role, Step};
 use crate::figure;
 use crate::sheet::{Cell, Entry, Value, functions};
 
+/// One line of the answer to "what is this?".
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fact {
+    pub kind: FactKind,
+    pub text: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FactKind {
+    Meaning,
+    Shape,
+    Origin,
+    Symbol,
+    UsedBy,
+}
+
+impl FactKind {
+    pub fn heading(self) -> &'static str {
+        match self {
+            Self::Meaning => "meaning",
+            Self::Shape => "shape",
+            Self::Origin => "origin",
+            Self::Symbol => "in the paper",
+            Self::UsedBy => "used by",
+        }
+    }
+
+    /// Whether such a fact names values, and so is shown as code.
+    pub fn is_code(self) -> bool {
+        matches!(self, Self::Origin | Self::UsedBy)
+    }
+}
+
 impl Exercise {
     /// What a reader of a finished step should know about its numbers.
     pub fn notes(&self, step: &Step) -> Vec<String> {
@@ -53,18 +86,20 @@ impl Exercise {
         }
     }
 
-    /// The answer to "what is this?", as headings and their facts.
-    pub fn facts(&self, name: &str) -> Vec<(&'static str, String)> {
+    /// What a value is for, if the lesson or its function says.
+    pub fn meaning(&self, name: &str) -> Option<String> {
+        if let Some(about) = self.lesson.about(name) {
+            return Some(about.meaning.clone()).filter(|meaning| !meaning.is_empty());
+        }
+        let (whole, part) = self.sheet.entry(name)?.name().rsplit_once('.')?;
+        let meaning = functions::meaning_of_part(part).unwrap_or_default();
+        Some(format!("A part of the working of {whole}. {meaning}").trim_end().to_owned())
+    }
+
+    /// The answer to "what is this?".
+    pub fn facts(&self, name: &str) -> Vec<Fact> {
         let Some(entry) = self.sheet.entry(name) else { return Vec::new() };
         let about = self.lesson.about(name);
-        let meaning = match (about, name.rsplit_once('.')) {
-            (Some(about), _) => about.meaning.clone(),
-            (None, Some((whole, part))) => {
-                let meaning = functions::meaning_of_part(part).unwrap_or_default();
-                format!("A part of the working of {whole}. {meaning}").trim_end().to_owned()
-            }
-            (None, None) => String::new(),
-        };
         let shape = match (&entry.value, about.and_then(|about| about.shape.as_ref())) {
             (Ok(Value::Matrix(matrix)), Some([rows, columns])) if !matrix.is_scalar() => {
                 format!("{} ({rows} × {columns})", matrix.shape())
@@ -79,21 +114,22 @@ impl Exercise {
             }
             (None, _) => "given, and not learned".to_owned(),
         };
-        let is_main =
-            |user: &str| self.lesson.about(user).is_some_and(|about| about.role != Role::Extra);
-        let users: Vec<&str> = (self.sheet.entries())
-            .filter(|user| user.formula().is_some_and(|f| f.names().contains(entry.name())))
-            .map(|user| &**user.name())
-            .filter(|user| is_main(user))
-            .collect();
-        let symbol = about.and_then(|about| about.symbol.clone()).unwrap_or_default();
-        let facts = [
-            ("meaning", meaning),
-            ("shape", shape),
-            ("origin", origin),
-            ("in the paper", symbol),
-            ("used by", users.join(", ")),
+        let mut users = Vec::new();
+        for user in self.sheet.entries() {
+            let is_main = self.lesson.about(user.name()).is_some_and(|a| a.role != Role::Extra);
+            if is_main && user.formula().is_some_and(|f| f.names().contains(entry.name())) {
+                users.push(&**user.name());
+            }
+        }
+        let symbol = about.and_then(|about| about.symbol.clone());
+        let mut facts = vec![
+            Fact { kind: FactKind::Meaning, text: self.meaning(name).unwrap_or_default() },
+            Fact { kind: FactKind::Shape, text: shape },
+            Fact { kind: FactKind::Origin, text: origin },
+            Fact { kind: FactKind::Symbol, text: symbol.unwrap_or_default() },
+            Fact { kind: FactKind::UsedBy, text: users.join(", ") },
         ];
-        facts.into_iter().filter(|(_, fact)| !fact.is_empty()).collect()
+        facts.retain(|fact| !fact.text.is_empty());
+        facts
     }
 }

@@ -4,7 +4,7 @@
 
 use ndarray::{Array2, Axis};
 
-use super::{Lesson, Problem};
+use super::{Lesson, LessonError};
 use crate::random::Random;
 use crate::sheet::{Matrix, Sheet, Value};
 
@@ -39,10 +39,10 @@ impl Lesson {
     }
 
     /// The fault of a `seeded` condition that draws do not meet.
-    pub fn seeding_fault(&self) -> Option<Problem> {
+    pub fn seeding_fault(&self) -> Option<LessonError> {
         let (wish, at) = self.seeded.as_ref()?;
         let is_met = (1..=3).any(|seed| self.seeded(seed).holds(wish) == Ok(true));
-        (!is_met).then(|| self.source.problem(*at, "no seed that was tried meets this; loosen it"))
+        (!is_met).then(|| self.source.error(*at, "no seed that was tried meets this; loosen it"))
     }
 }
 

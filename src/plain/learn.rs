@@ -104,7 +104,8 @@ fn look_up(lines: &mut Lines, exercise: &Exercise, typed: &str) -> io::Result<()
     };
     match (exercise.sheet.resolve(typed), exercise.sheet.cell(typed)) {
         (Ok(name), Err(_)) => {
-            lines.say([facts(exercise.facts(&name)), text::value(exercise, &name)].concat())
+            let own = exercise.facts(&name).into_iter().map(|f| (f.kind.heading(), f.text));
+            lines.say([facts(own.collect()), text::value(exercise, &name)].concat())
         }
         (_, Ok(cell)) => lines.say(about_cell(cell)),
         (_, Err(error)) => lines.say([format!("{error} Type ? for the commands.")]),

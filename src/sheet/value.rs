@@ -6,7 +6,6 @@ use std::sync::Arc;
 use ndarray::{ArcArray2, Array2, ArrayView2};
 
 use crate::figure;
-use crate::input::{Given, Table};
 
 /// The name of a value, such as `Wq`, or of a part of one, such as `P.exp`.
 pub type Name = Arc<str>;
@@ -145,28 +144,5 @@ impl Cell {
 impl fmt::Display for Cell {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "{}[{},{}]", self.name, self.row, self.column)
-    }
-}
-
-impl From<Given> for Value {
-    fn from(given: Given) -> Self {
-        match given {
-            Given::Word(word) => Self::Word(word),
-            Given::Table(Table { values, words }) => {
-                Self::Matrix(Matrix::new(values).labelled(words.map(Into::into), None))
-            }
-        }
-    }
-}
-
-impl From<&Value> for Given {
-    fn from(value: &Value) -> Self {
-        match value {
-            Value::Word(word) => Self::Word(word.clone()),
-            Value::Matrix(matrix) => Self::Table(Table {
-                values: matrix.cells.to_owned(),
-                words: matrix.row_labels.as_deref().map(<[String]>::to_vec),
-            }),
-        }
     }
 }

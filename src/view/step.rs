@@ -95,10 +95,10 @@ impl StepView {
             None => return Sketch::default(),
             Some(Standing::Open) => theme.accent("Goal not met yet."),
             Some(Standing::Met) => theme.good("✓ Goal met."),
-            Some(Standing::Moot) => {
+            Some(Standing::MetAtStart) => {
                 theme.accent("These words and numbers meet the goal as they are. Try others.")
             }
-            Some(Standing::Bent(name)) => {
+            Some(Standing::ForbiddenEdit(name)) => {
                 theme.bad(format!("{name} is not yours to change here. Press r to reset."))
             }
         };

@@ -8,7 +8,7 @@ use toml::Spanned;
 use super::Builder;
 use crate::input::{self, limits::SIDE};
 use crate::lesson::file::{Colour, File, Text, ValueEntry};
-use crate::lesson::{About, Panel, Problem, Role, SourceFile};
+use crate::lesson::{About, LessonError, Panel, Role, SourceFile};
 use crate::sheet::{self, Definition, Labelling, Matrix, Name, Sheet, Source, Value, is_name};
 use crate::spelling::counted;
 
@@ -86,10 +86,10 @@ impl Builder<'_> {
                 definitions.push(Definition::new(name, Source::Formula(formula)));
             }
         }
-        if self.problems.is_empty() {
+        if self.errors.is_empty() {
             match Sheet::new(definitions) {
                 Ok(sheet) => self.sheet = sheet,
-                Err(error) => self.problems.push(located(self.source, &values, &error)),
+                Err(error) => self.errors.push(located(self.source, &values, &error)),
             }
         }
         values
@@ -203,13 +203,13 @@ impl Builder<'_> {
     }
 }
 
-pub(super) fn located(source: &SourceFile, values: &[About], error: &sheet::Error) -> Problem {
+pub(super) fn located(source: &SourceFile, values: &[About], error: &sheet::Error) -> LessonError {
     let owner = error.value.as_deref().map(sheet::slips::owner);
     let about = values.iter().find(|about| Some(&*about.name) == owner);
     let span = about.map_or(0..0, |about| about.span.clone());
     match &error.mention {
-        Some(mention) => source.problem_at(&span, mention, error),
-        None => source.problem(span.start, error),
+        Some(mention) => source.error_at(&span, mention, error),
+        None => source.error(span.start, error),
     }
 }
 

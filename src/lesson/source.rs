@@ -14,7 +14,7 @@ pub struct SourceFile {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Problem {
+pub struct LessonError {
     pub path: String,
     /// Counted from 1, as editors do.
     pub line: usize,
@@ -25,13 +25,13 @@ pub struct Problem {
     indent: usize,
 }
 
-/// At least one problem.
+/// At least one error.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[error("{}", .0.iter().map(Problem::to_string).collect::<Vec<_>>().join("\n"))]
-pub struct Problems(pub Vec<Problem>);
+#[error("{}", .0.iter().map(LessonError::to_string).collect::<Vec<_>>().join("\n"))]
+pub struct LessonErrors(pub Vec<LessonError>);
 
 impl SourceFile {
-    pub fn problem(&self, offset: usize, message: impl fmt::Display) -> Problem {
+    pub fn error(&self, offset: usize, message: impl fmt::Display) -> LessonError {
         const CONTEXT: usize = 60;
         let offset = (0..=offset).rfind(|&at| self.text.is_char_boundary(at)).unwrap_or(0);
         let (before, after) = self.text.split_at(offset);
@@ -40,7 +40,7 @@ impl SourceFile {
         let lead: String = start.chars().skip(column.saturating_sub(CONTEXT)).collect();
         let rest: String = after.chars().take_while(|&next| next != '\n').take(CONTEXT).collect();
         let shown = |text: &str| printable(&text.replace('\t', " "));
-        Problem {
+        LessonError {
             path: self.path.clone(),
             line: before.matches('\n').count() + 1,
             column: column + 1,
@@ -50,20 +50,20 @@ impl SourceFile {
         }
     }
 
-    /// A problem at the first mention of `word` within `span`, or else at the span's start.
-    pub fn problem_at(
+    /// An error at the first mention of `word` within `span`, or else at the span's start.
+    pub fn error_at(
         &self,
         span: &Range<usize>,
         word: &str,
         message: impl fmt::Display,
-    ) -> Problem {
+    ) -> LessonError {
         let text = self.text.get(span.clone()).unwrap_or_default();
         let is_letter = |next: char| next.is_alphanumeric() || next == '_';
         let stands_alone = |&at: &usize| {
             !text[..at].ends_with(is_letter) && !text[at + word.len()..].starts_with(is_letter)
         };
         let mut mentions = text.match_indices(word).map(|(at, _)| at);
-        self.problem(span.start + mentions.find(stands_alone).unwrap_or(0), message)
+        self.error(span.start + mentions.find(stands_alone).unwrap_or(0), message)
     }
 
     /// The place in the file of byte `offset` of `string`, which was read from `span`.
@@ -83,14 +83,14 @@ impl SourceFile {
     }
 }
 
-impl Problem {
+impl LessonError {
     /// `my.toml:12:8: message`
     pub fn headline(&self) -> String {
         printable(&format!("{}:{}:{}: {}", self.path, self.line, self.column, self.message))
     }
 }
 
-impl fmt::Display for Problem {
+impl fmt::Display for LessonError {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let (line, indent) = (self.line, self.indent);
         write!(out, "{}\n{line:>5} | {}\n      | {:indent$}^", self.headline(), self.excerpt, "")
