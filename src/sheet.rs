@@ -6,9 +6,12 @@
 
 mod arithmetic;
 mod entry;
+mod error;
+mod evaluator;
 mod formula;
 pub mod functions;
 mod node;
+mod operator;
 mod parse;
 mod rule;
 pub mod slips;
@@ -19,48 +22,23 @@ mod work;
 #[cfg(test)]
 mod tests;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 pub use arithmetic::{Arithmetic, Line};
 pub use entry::{Entry, Pin};
+pub use error::Error;
 pub use formula::Formula;
+pub use operator::{Operator, Spreadsheet};
 pub use parse::{SyntaxError, is_name, parse_call};
 pub use rule::{Definition, Labelling, Source};
 pub use trace::Users;
 pub use value::{Cell, Labels, Matrix, Name, Value};
-pub use work::{Operator, Work};
+pub use work::Work;
 
 use crate::spelling;
-use node::Evaluator;
+use evaluator::Evaluator;
 use rule::Rule;
-
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[error("{}{message}", value.as_ref().map(|name| format!("{name}: ")).unwrap_or_default())]
-pub struct Error {
-    /// The value where the fault lies. What is computed from it fails with the same error.
-    pub value: Option<Name>,
-    /// The name that is at fault in that value's formula, if one is.
-    pub mention: Option<Name>,
-    pub message: String,
-}
-
-impl Error {
-    pub fn new(message: impl Into<String>) -> Self {
-        Self { value: None, mention: None, message: message.into() }
-    }
-
-    fn unknown<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Self {
-        // Parts would crowd the advice, unless a part is what was asked for.
-        let known = known.filter(|known| name.contains('.') || !known.contains('.'));
-        let message = format!("nothing is named {name}: {}", spelling::advice(name, known));
-        Self { mention: Some(name.into()), ..Self::new(message) }
-    }
-
-    pub fn in_value(self, name: &Name) -> Self {
-        Self { value: self.value.or_else(|| Some(name.clone())), ..self }
-    }
-}
 
 /// Where someone who works on paper rounds, and to how many decimals.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -205,6 +183,17 @@ impl Sheet {
         self.rebuilt(self.rules(), HashMap::new(), Some(rounding))
     }
 
+    /// `names` and every value that they are computed from.
+    pub fn sources<'a>(&self, names: impl IntoIterator<Item = &'a Name>) -> HashSet<Name> {
+        let mut sources: HashSet<Name> = names.into_iter().cloned().collect();
+        for entry in self.entries().rev() {
+            if sources.contains(entry.name()) {
+                sources.extend(entry.needs().iter().cloned());
+            }
+        }
+        sources
+    }
+
     /// Only `names` and their sources, which makes each later change cheaper.
     pub fn restricted_to<'a>(&self, names: impl IntoIterator<Item = &'a Name>) -> Self {
         let kept = self.sources(names);
@@ -231,31 +220,36 @@ impl Sheet {
         for rule in rules {
             let name = rule.definition.name.clone();
             let new_pin = pins.remove(&name);
-            let kept = self.index.get(&name).map(|&index| &self.entries[index]).filter(|old| {
-                Arc::ptr_eq(&old.rule, &rule)
-                    && new_pin.is_none()
-                    && rounding == self.rounding
-                    && !rule.needs.iter().any(|need| is_changed[sheet.index[need]])
-            });
+            let is_untouched = new_pin.is_none()
+                && rounding == self.rounding
+                && !rule.needs.iter().any(|need| is_changed[sheet.index[need]]);
+            let old = self.index.get(&name).map(|&index| &self.entries[index]);
+            let kept = old.filter(|old| is_untouched && Arc::ptr_eq(&old.rule, &rule));
             is_changed.push(kept.is_none());
-            let entry = kept.cloned().unwrap_or_else(|| {
-                let is_altered = |part: &Entry| part.is_pinned() || part.rule.is_replacement;
-                let by_parts = !rule.parts.is_empty() && rounding.is_some()
-                    || rule.parts.iter().filter_map(|part| sheet.entry(part)).any(is_altered);
-                let mut evaluator = Evaluator {
-                    look_up: &|name| sheet.value(name).cloned(),
-                    spent,
-                    is_on_paper: rounding.is_some(),
-                };
-                let pin = new_pin.unwrap_or_else(|| self.pin(&name));
-                let is_written = |rounding: &Rounding| rounding.of_parts || !name.contains('.');
-                let digits = rounding.filter(is_written).map(|rounding| rounding.digits);
-                Arc::new(Entry::evaluate(rule, pin, &mut evaluator, by_parts, digits))
-            });
+            let entry = match kept {
+                Some(kept) => kept.clone(),
+                None => {
+                    let pin = new_pin.unwrap_or_else(|| self.pin(&name));
+                    Arc::new(sheet.next_entry(rule, pin, spent))
+                }
+            };
             spent += entry.cost;
             sheet.index.insert(name, sheet.entries.len());
             sheet.entries.push(entry);
         }
         sheet
+    }
+
+    /// Evaluates `rule` over the entries so far, which have cost `spent`.
+    fn next_entry(&self, rule: Arc<Rule>, pin: Pin, spent: u64) -> Entry {
+        let is_on_paper = self.rounding.is_some();
+        let mut parts = rule.parts.iter().filter_map(|part| self.entry(part));
+        let by_parts =
+            parts.any(|part| is_on_paper || part.is_pinned() || part.rule.is_replacement);
+        let is_part = rule.definition.name.contains('.');
+        let rounding = self.rounding.filter(|rounding| rounding.of_parts || !is_part);
+        let look_up = &|name: &str| self.value(name).cloned();
+        let mut evaluator = Evaluator { look_up, spent, is_on_paper };
+        Entry::evaluate(rule, pin, &mut evaluator, by_parts, rounding.map(|r| r.digits))
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Exercise, Role, Step};
 use crate::figure;
-use crate::sheet::{Cell, Entry, Value, functions};
+use crate::sheet::{Cell, Entry, Formula, Value, functions};
 
 /// One line of the answer to "what is this?".
 #[derive(Clone, Debug, PartialEq)]
@@ -47,7 +47,8 @@ impl Exercise {
             .collect();
         notes.dedup();
         let is_weights = |entry: &&Entry| {
-            !entry.is_pinned() && entry.formula().is_some_and(|f| f.call_of("softmax").is_some())
+            let call = entry.formula().and_then(Formula::call);
+            !entry.is_pinned() && call.is_some_and(|(function, _)| function.gives_weights)
         };
         notes.extend(entries().filter(is_weights).find_map(|entry| self.rounding_note(entry)));
         notes

@@ -13,7 +13,7 @@ use crate::lesson::{Exercise, Panel, Paragraph, Role, Run, Tone, Wording};
 use crate::marking::Marker;
 use crate::random::Random;
 use crate::sheet::slips::owner;
-use crate::sheet::{Cell, Name};
+use crate::sheet::{Cell, Name, functions};
 use crate::spelling::printable;
 
 /// The most choices that a question made from the sheet offers.
@@ -201,9 +201,13 @@ impl Question {
 
     /// `B = q @ Rp.T`, in backticks.
     fn equation(&self, name: &str) -> Option<String> {
-        let equation = self.exercise().sheet.entry(name)?.equation()?;
-        // The guard against overflow does nothing to numbers of a size for working by hand.
-        Some(format!("`{}`", equation.replace("safe_exp(", "exp(")))
+        let mut equation = self.exercise().sheet.entry(name)?.equation()?;
+        for function in functions::all() {
+            if let Some(simple) = function.simple_name {
+                equation = equation.replace(&format!("{}(", function.name), &format!("{simple}("));
+            }
+        }
+        Some(format!("`{equation}`"))
     }
 
     /// Offers `right` among the first few of `wrong` that read differently, in a random order.

@@ -3,6 +3,7 @@
 //! Each line, redone from the figures that it shows, gives the result that is shown. Where the
 //! usual decimals would not, the line takes more.
 
+use super::operator::{Form, POWER, SUM};
 use super::work::chosen;
 use super::{Name, Operator, Work};
 use crate::figure;
@@ -142,43 +143,6 @@ impl std::fmt::Display for Work {
     }
 }
 
-/// How an operator is written: between its operands with a binding strength, or as a function.
-enum Form {
-    Between(&'static str, u8),
-    Function(&'static str),
-}
-
-const SUM: u8 = 2;
-const PRODUCT: u8 = 3;
-const POWER: u8 = 4;
-
-fn form(operator: Operator) -> Form {
-    match operator {
-        Operator::Less => Form::Between(" < ", 1),
-        Operator::AtMost => Form::Between(" <= ", 1),
-        Operator::Greater => Form::Between(" > ", 1),
-        Operator::AtLeast => Form::Between(" >= ", 1),
-        Operator::Equal => Form::Between(" == ", 1),
-        Operator::Unequal => Form::Between(" != ", 1),
-        Operator::Add => Form::Between(" + ", SUM),
-        Operator::Subtract => Form::Between(" - ", SUM),
-        Operator::Negate => Form::Between("-", SUM),
-        Operator::Multiply => Form::Between("×", PRODUCT),
-        Operator::Divide => Form::Between(" / ", PRODUCT),
-        Operator::Remainder => Form::Between(" mod ", PRODUCT),
-        Operator::Power => Form::Between("^", POWER),
-        Operator::Sin => Form::Function("sin"),
-        Operator::Cos => Form::Function("cos"),
-        Operator::Exp => Form::Function("exp"),
-        Operator::Ln => Form::Function("ln"),
-        Operator::Sqrt => Form::Function("√"),
-        Operator::Abs => Form::Function("abs"),
-        Operator::Round => Form::Function("round"),
-        Operator::Min => Form::Function("min"),
-        Operator::Max => Form::Function("max"),
-    }
-}
-
 fn written(work: &Work) -> Vec<Piece> {
     let mut pieces = Vec::new();
     write(work, 0, &mut pieces);
@@ -208,7 +172,7 @@ fn write(work: &Work, needed: u8, out: &mut Vec<Piece>) {
 }
 
 fn write_operation(operator: Operator, operands: &[Work], needed: u8, out: &mut Vec<Piece>) {
-    let (between, strength) = match form(operator) {
+    let (between, strength) = match operator.form() {
         Form::Between(between, strength) => (between, strength),
         Form::Function(name) => {
             out.push(sign(&format!("{name}(")));

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::node::{Evaluator, Node};
+use super::evaluator::Evaluator;
+use super::node::Node;
 use super::rule::{Labelling, Rule, Source, spelled_out};
 use super::value::check_text_length;
 use super::{Error, Formula, Labels, Matrix, Name, Value, Work};
@@ -26,7 +27,7 @@ pub struct Entry {
     pub value: Result<Value, Error>,
     node: Option<Node>,
     /// The cells that evaluating it took, toward the sheet's limit.
-    pub(super) cost: usize,
+    pub(super) cost: u64,
 }
 
 impl Entry {
@@ -142,7 +143,7 @@ fn labels(
         Labelling::Like(formula) => matrix(formula)?.row_labels,
         Labelling::Numbers { before, formula, after } => {
             let numbers = matrix(formula).filter(|m| m.cells.len() == count)?;
-            evaluator.spend(count * (before.len() + after.len()) / 8).ok()?;
+            evaluator.spend(count as u64 * (before.len() + after.len()) as u64 / 8).ok()?;
             let label = |&number| format!("{before}{}{after}", figure::short(number, 2));
             Some(numbers.cells.iter().map(label).collect())
         }

@@ -41,12 +41,18 @@ impl Formula {
         }
     }
 
-    /// The arguments, if this is a call of the function or operator called `name`.
-    pub fn call_of(&self, name: &str) -> Option<&[Self]> {
+    /// The outermost function, and its arguments.
+    pub fn call(&self) -> Option<(&'static Function, &[Self])> {
         match self {
-            Self::Call(function, arguments) if function.name == name => Some(arguments),
+            Self::Call(function, arguments) => Some((function, arguments)),
             _ => None,
         }
+    }
+
+    /// The arguments, if this is a call of the function or operator called `name`.
+    pub fn call_of(&self, name: &str) -> Option<&[Self]> {
+        let (function, arguments) = self.call()?;
+        (function.name == name).then_some(arguments)
     }
 
     /// For `K` and `K.T`: the name, and whether it is transposed.
@@ -69,17 +75,21 @@ impl Formula {
             Self::Call(function, arguments) => (function, arguments),
         };
         match function.notation {
-            Notation::Between(strength) | Notation::Before(strength) if strength < needed => {
+            Notation::Between(strength)
+            | Notation::BetweenFromRight(strength)
+            | Notation::Before(_, strength)
+                if strength < needed =>
+            {
                 write!(out, "({self})")
             }
-            Notation::Between(strength) => {
-                let right_first = u8::from(function.name == "^");
+            Notation::Between(strength) | Notation::BetweenFromRight(strength) => {
+                let right_first = u8::from(function.notation != Notation::Between(strength));
                 arguments[0].write(out, strength + right_first)?;
                 write!(out, " {} ", function.name)?;
                 arguments[1].write(out, strength + 1 - right_first)
             }
-            Notation::Before(strength) => {
-                out.write_str(if function.name == "not" { "not " } else { "-" })?;
+            Notation::Before(sign, strength) => {
+                out.write_str(sign)?;
                 arguments[0].write(out, strength)
             }
             Notation::After => {

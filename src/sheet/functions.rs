@@ -1,5 +1,6 @@
-//! Everything that a formula can call. An operation is one entry in one of the tables below: its
-//! notation, its value, and the working of a cell.
+//! Everything that a formula can call. All that is known about a function is its one row in the
+//! tables below. A new one also needs a line and an example in `docs/writing-lessons.md`, which
+//! the tests check it against.
 
 mod attention;
 mod cellwise;
@@ -7,10 +8,13 @@ mod rearrange;
 mod totals;
 mod words;
 
+#[cfg(test)]
+mod tests;
+
 pub use words::MAX_WORDS;
 
 use super::node::Node;
-use super::{Operator, Value, Work};
+use super::{Formula, Operator, Value, Work};
 
 /// The most rows or columns that a formula may produce: room for the largest input twice over,
 /// as memory and segment, and for the shift's padding.
@@ -21,14 +25,37 @@ pub type Outcome<T> = Result<T, String>;
 
 type ValueFn = fn(&[Node]) -> Outcome<Value>;
 type WorkFn = fn(&[Node], usize, usize) -> Work;
+type PhraseFn = fn(&[Formula]) -> String;
 
+/// A row starts from [`function`], which has the defaults.
 #[derive(Debug)]
 pub struct Function {
     pub name: &'static str,
     /// A last parameter of `...` repeats the one before it.
     pub parameters: &'static [&'static str],
     pub notation: Notation,
+    /// Its value, and the working of a cell, from which a spreadsheet's formula is written too.
     pub(super) kind: Kind,
+    /// How many times each cell that it gives counts toward a sheet's limit.
+    pub(super) cost_per_cell: u64,
+    /// What it costs beside its cells.
+    pub(super) multiplications: fn(&[Node]) -> u64,
+    /// Whether it may give -∞ where its arguments have none.
+    pub(super) masks: bool,
+    /// False if only the shapes and labels of its arguments matter.
+    pub reads_numbers: bool,
+    /// Whether each row that it gives sums to 1.
+    pub gives_weights: bool,
+    /// Whether it only fetches the rows of words.
+    pub embeds_words: bool,
+    /// For a student who has nothing but the page. Code stands between backticks.
+    pub meaning: Option<&'static str>,
+    /// What a question calls it, if the difference does not show in numbers worked by hand.
+    pub simple_name: Option<&'static str>,
+    /// A sentence without which a question on one of its cells could not be answered.
+    pub reminder: Option<PhraseFn>,
+    /// Why its result has the shape that it has.
+    pub shape_rule: Option<PhraseFn>,
 }
 
 /// Where the name stands among the arguments. A higher number binds more strongly.
@@ -36,7 +63,10 @@ pub struct Function {
 pub enum Notation {
     Call,
     Between(u8),
-    Before(u8),
+    /// Like `Between`, but `a ^ b ^ c` is `a ^ (b ^ c)`.
+    BetweenFromRight(u8),
+    /// With the sign that is written.
+    Before(&'static str, u8),
     After,
     Range,
 }
@@ -53,12 +83,14 @@ pub(super) enum Kind {
     Total(ValueFn, WorkFn),
     /// One kernel, whose working goes through named parts. The parts and the whole are formulas
     /// over the parameters and the earlier parts. With no kernel it is shorthand for the whole.
-    Compound {
-        kernel: Option<ValueFn>,
-        /// Each has a name, a formula and a meaning.
-        parts: &'static [[&'static str; 3]],
-        whole: &'static str,
-    },
+    Compound { kernel: Option<ValueFn>, parts: &'static [Part], whole: &'static str },
+}
+
+#[derive(Debug)]
+pub(super) struct Part {
+    pub name: &'static str,
+    pub formula: &'static str,
+    pub meaning: &'static str,
 }
 
 impl PartialEq for Function {
@@ -79,15 +111,26 @@ pub fn find(name: &str) -> Option<&'static Function> {
 
 /// What the part of a compound operation called `name`, such as `exp`, holds.
 pub fn meaning_of_part(name: &str) -> Option<&'static str> {
-    let parts = all().flat_map(|function| match function.kind {
-        Kind::Compound { parts, .. } => parts,
-        _ => &[],
-    });
-    parts.copied().find(|[part, ..]| *part == name).map(|[.., meaning]| meaning)
+    all().flat_map(Function::parts).find(|part| part.name == name).map(|part| part.meaning)
 }
 
 const fn function(name: &'static str, parameters: &'static [&'static str], kind: Kind) -> Function {
-    Function { name, parameters, notation: Notation::Call, kind }
+    Function {
+        name,
+        parameters,
+        notation: Notation::Call,
+        kind,
+        cost_per_cell: 1,
+        multiplications: |_| 0,
+        masks: false,
+        reads_numbers: true,
+        gives_weights: false,
+        embeds_words: false,
+        meaning: None,
+        simple_name: None,
+        reminder: None,
+        shape_rule: None,
+    }
 }
 
 const fn shorthand(
@@ -103,11 +146,28 @@ impl Function {
         Self { notation, ..self }
     }
 
+    const fn means(self, meaning: &'static str) -> Self {
+        Self { meaning: Some(meaning), ..self }
+    }
+
+    /// For one that takes a power, a logarithm or the like in each cell.
+    const fn slow(self) -> Self {
+        Self { cost_per_cell: 2, ..self }
+    }
+
+    const fn reads_no_numbers(self) -> Self {
+        Self { reads_numbers: false, ..self }
+    }
+
     pub fn takes(&self, count: usize) -> bool {
         match self.parameters {
             [required @ .., "..."] => count >= required.len(),
             parameters => count == parameters.len(),
         }
+    }
+
+    fn parts(&self) -> &'static [Part] {
+        if let Kind::Compound { parts, .. } = self.kind { parts } else { &[] }
     }
 
     pub(super) fn value(&self, arguments: &[Node]) -> Outcome<Value> {
@@ -148,37 +208,4 @@ fn allowed(rows: usize, columns: usize) -> Outcome<(usize, usize)> {
 
 fn scalar(number: impl Into<f64>) -> Outcome<Value> {
     Ok(Value::Matrix(super::Matrix::scalar(number.into())))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    const GUIDE: &str = include_str!("../../docs/writing-lessons.md");
-
-    /// How the guide must write a function.
-    fn usage(function: &Function) -> String {
-        match (function.notation, function.name) {
-            (Notation::Call, name) => format!("{name}({})", function.parameters.join(", ")),
-            (Notation::Between(_), sign) => format!("x {sign} y"),
-            (Notation::Before(_), "negate") => "-x".to_owned(),
-            (Notation::Before(_), word) => format!("{word} x"),
-            (Notation::After, "[]") => "x[row, column]".to_owned(),
-            (Notation::After, ending) => format!("x{ending}"),
-            (Notation::Range, sign) => function.parameters.join(sign),
-        }
-    }
-
-    #[test]
-    fn the_guide_has_every_function_with_its_parameters_and_parts() {
-        let (_, reference) = GUIDE.split_once("## Formulas").unwrap();
-        let mut wanted: Vec<String> = all().map(usage).collect();
-        for function in all() {
-            if let Kind::Compound { parts, .. } = function.kind {
-                wanted.extend(parts.iter().map(|[part, ..]| format!(".{part}")));
-            }
-        }
-        wanted.retain(|usage| !reference.contains(&format!("`{usage}`")));
-        assert!(wanted.is_empty(), "docs/writing-lessons.md lacks {wanted:?}");
-    }
 }

@@ -3,100 +3,20 @@
 use std::sync::Arc;
 
 use super::functions::{Function, Outcome};
-use super::{Cell, Error, Formula, Matrix, Name, Value, Work};
+use super::{Cell, Formula, Matrix, Name, Value, Work};
 use crate::figure;
-
-/// The most cells that one sheet may compute. Eight bytes of a word or a label count as a cell.
-pub const SHEET_CELLS: usize = 40_000_000;
-
-/// Most of a cell's time goes to getting its memory. These take as long as one cell.
-const READS_PER_CELL: usize = 16;
-const MULTIPLICATIONS_PER_CELL: usize = 400;
 
 #[derive(Clone, Debug)]
 pub struct Node {
     pub value: Value,
-    origin: Origin,
+    pub(super) origin: Origin,
 }
 
 #[derive(Clone, Debug)]
-enum Origin {
+pub(super) enum Origin {
     Literal,
     Named(Name),
     Call(&'static Function, Arc<[Node]>),
-}
-
-/// Evaluates formulas, and counts the cells that they cost.
-pub struct Evaluator<'a> {
-    pub look_up: &'a dyn Fn(&str) -> Result<Value, Error>,
-    pub spent: usize,
-    /// On paper a row that rounding has ruined, say by a sum of 0.00, spoils no other row.
-    pub is_on_paper: bool,
-}
-
-impl Evaluator<'_> {
-    pub fn evaluate(&mut self, formula: &Formula) -> Result<Node, Error> {
-        let (value, origin) = match formula {
-            Formula::Number(number) => (Value::Matrix(Matrix::scalar(*number)), Origin::Literal),
-            Formula::Word(word) => (Value::Word(word.clone()), Origin::Literal),
-            Formula::Name(name) => ((self.look_up)(name)?, Origin::Named(name.clone())),
-            Formula::Call(function, arguments) => {
-                let arguments: Arc<[Node]> =
-                    arguments.iter().map(|a| self.evaluate(a)).collect::<Result<_, _>>()?;
-                let value = self.call(function, &arguments);
-                let value = value.map_err(|cause| Error::new(format!("in {formula}, {cause}")))?;
-                (value, Origin::Call(function, arguments))
-            }
-        };
-        self.spend(value.text_lengths().sum::<usize>() / 8).map_err(Error::new)?;
-        Ok(Node { value, origin })
-    }
-
-    fn call(&mut self, function: &Function, arguments: &[Node]) -> Outcome<Value> {
-        let matrices = || arguments.iter().filter_map(|argument| argument.value.matrix());
-        self.spend(matrices().map(|matrix| matrix.cells.len()).sum::<usize>() / READS_PER_CELL)?;
-        if let ("@", [left, right]) = (function.name, &matrices().collect::<Vec<_>>()[..]) {
-            self.spend(left.cells.len() * right.columns() / MULTIPLICATIONS_PER_CELL)?;
-        }
-        let value = function.value(arguments)?;
-        let Value::Matrix(matrix) = &value else { return Ok(value) };
-        self.spend(weight(function) * matrix.cells.len())?;
-
-        if self.is_on_paper || matrix.cells.fold(true, |all, cell| all & cell.is_finite()) {
-            return Ok(value);
-        }
-        let is_masked = |cell: &f64| *cell == f64::NEG_INFINITY;
-        let may_mask = function.name == "mask" || matrices().any(|m| m.cells.iter().any(is_masked));
-        let is_bad = |cell: &f64| !(cell.is_finite() || may_mask && is_masked(cell));
-        match matrix.cells.indexed_iter().find(|(_, cell)| is_bad(cell)) {
-            None => Ok(value),
-            Some(((row, column), _)) => Err(format!(
-                "cell [{row},{column}] has no finite value: it overflows 1e308, divides by zero, \
-                 or takes the root or logarithm of too low a number. Use other numbers"
-            )),
-        }
-    }
-
-    pub fn spend(&mut self, cells: usize) -> Outcome<()> {
-        self.spent += cells;
-        if self.spent > SHEET_CELLS {
-            let millions = SHEET_CELLS / 1_000_000;
-            return Err(format!(
-                "the sheet passes its limit of {millions} million computed cells; use smaller matrices"
-            ));
-        }
-        Ok(())
-    }
-}
-
-/// How many times each cell that `function` gives is counted.
-fn weight(function: &Function) -> usize {
-    match function.name {
-        // It shares its operand's cells.
-        ".T" => 0,
-        "^" | "%" | "exp" | "ln" | "sin" | "cos" | "round" | "sincos" | "sinusoids" => 2,
-        _ => 1,
-    }
 }
 
 impl Node {
@@ -149,6 +69,12 @@ impl Node {
     /// Rows and columns. A word counts as one cell.
     pub fn size(&self) -> (usize, usize) {
         self.value.matrix().map_or((1, 1), |matrix| matrix.cells.dim())
+    }
+
+    /// As a `u64`, since costs multiply it, and a `usize` may have only 32 bits.
+    pub fn cell_count(&self) -> u64 {
+        let (rows, columns) = self.size();
+        rows as u64 * columns as u64
     }
 
     pub fn matrix(&self) -> Outcome<&Matrix> {

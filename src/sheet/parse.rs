@@ -1,7 +1,7 @@
 //! Reads formulas, which are written much as in NumPy.
 
 use super::Formula;
-use super::functions::{self, Notation};
+use super::functions::{self, Function, Notation};
 use crate::spelling::advice;
 
 /// The longest formula, in bytes.
@@ -119,35 +119,37 @@ impl<'a> Parser<'a> {
         let depth = self.depth;
         self.deeper()?;
         let mut left = self.signed()?;
-        while let Some((name, strength)) = self.operator(least) {
+        while let Some((operator, least_on_right)) = self.operator(least) {
             self.deeper()?;
-            let right = self.formula(if name == "^" { strength } else { strength + 1 })?;
-            left = call(name, vec![left, right]);
+            left = Formula::Call(operator, vec![left, self.formula(least_on_right)?]);
         }
         self.depth = depth;
         Ok(left)
     }
 
-    fn operator(&mut self, least: u8) -> Option<(&'static str, u8)> {
-        // Longer signs come first, so that `<=` is not read as `<`.
-        const SIGNS: [&str; 16] = [
-            "**", "<=", ">=", "==", "!=", "<", ">", "+", "-", "*", "/", "%", "@", "^", "and", "or",
-        ];
-        let start = self.at;
-        let sign = SIGNS.into_iter().find(|sign| self.take(sign))?;
-        let name = if sign == "**" { "^" } else { sign };
-        match functions::find(name)?.notation {
-            Notation::Between(strength) if strength >= least => Some((name, strength)),
-            _ => {
-                self.at = start;
-                None
-            }
-        }
+    /// Takes the next operator if it binds at least as strongly as `least`, and tells how strongly
+    /// those of its right operand must.
+    fn operator(&mut self, least: u8) -> Option<(&'static Function, u8)> {
+        let rest = self.rest();
+        let (sign, operator) = if rest.starts_with("**") {
+            ("**", functions::find("^")?)
+        } else {
+            // The longest sign that fits, so that `<=` is not read as `<`.
+            let fitting = functions::all().filter(|function| rest.starts_with(function.name));
+            let operator = fitting.max_by_key(|function| function.name.len())?;
+            (operator.name, operator)
+        };
+        let (strength, least_on_right) = match operator.notation {
+            Notation::Between(strength) => (strength, strength + 1),
+            Notation::BetweenFromRight(strength) => (strength, strength),
+            _ => return None,
+        };
+        (strength >= least && self.take(sign)).then_some((operator, least_on_right))
     }
 
     fn signed(&mut self) -> Parsed<Formula> {
         for (sign, name) in [("-", "negate"), ("−", "negate"), ("not", "not")] {
-            if let Some(Notation::Before(strength)) = functions::find(name).map(|f| f.notation)
+            if let Some(Notation::Before(_, strength)) = functions::find(name).map(|f| f.notation)
                 && self.take(sign)
             {
                 return Ok(call(name, vec![self.formula(strength)?]));

@@ -42,7 +42,7 @@ pub enum Labelling {
 
 impl Definition {
     pub fn new(name: impl Into<Name>, source: Source) -> Self {
-        let (rows, columns) = Default::default();
+        let (rows, columns) = (Labelling::Inherited, Labelling::Inherited);
         Self { name: name.into(), source, is_input: false, rows, columns }
     }
 }
@@ -97,9 +97,10 @@ impl Compiler {
                         Some(place.map_or(Formula::Name(part_name(name)), |i| arguments[i].clone()))
                     })
                 };
-                for [part, template, _] in templates {
-                    parts.push(part_name(part));
-                    self.define(Definition::new(part_name(part), Source::Formula(fill(template))))?;
+                for part in templates {
+                    let name = part_name(part.name);
+                    parts.push(name.clone());
+                    self.define(Definition::new(name, Source::Formula(fill(part.formula))))?;
                 }
                 formula = self.expand(&fill(whole))?;
                 kernel = Some(Formula::Call(function, arguments));
@@ -193,7 +194,7 @@ fn parsed(template: &str) -> &'static Formula {
     static TEMPLATES: LazyLock<HashMap<&str, Formula>> = LazyLock::new(|| {
         let texts = functions::all().flat_map(|function| match function.kind {
             Kind::Compound { parts, whole, .. } => {
-                parts.iter().map(|part| part[1]).chain([whole]).collect()
+                parts.iter().map(|part| part.formula).chain([whole]).collect()
             }
             _ => Vec::new(),
         });

@@ -20,7 +20,7 @@ fn rows(sheet: &Sheet, name: &str) -> Vec<Vec<f64>> {
     sheet.matrix(name).unwrap().to_rows()
 }
 
-/// Between them these call every function that has a working.
+/// Functions inside each other. The tests of the table try each function alone.
 const FORMULAS: [&str; 24] = [
     "x @ w + b",
     "(x + b) @ (y @ w).T * 0.5",

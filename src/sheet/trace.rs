@@ -1,7 +1,5 @@
 //! Following a cell through a sheet: its working, and the cells that use it.
 
-use std::collections::HashSet;
-
 use super::{Arithmetic, Cell, Error, Name, Sheet, Work};
 use crate::spelling::counted;
 
@@ -116,16 +114,5 @@ impl Sheet {
             users.cells[first..].sort();
         }
         users
-    }
-
-    /// `names` and every value that they are computed from.
-    pub fn sources<'a>(&self, names: impl IntoIterator<Item = &'a Name>) -> HashSet<Name> {
-        let mut sources: HashSet<Name> = names.into_iter().cloned().collect();
-        for entry in self.entries().rev() {
-            if sources.contains(entry.name()) {
-                sources.extend(entry.needs().iter().cloned());
-            }
-        }
-        sources
     }
 }

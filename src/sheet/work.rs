@@ -1,7 +1,6 @@
 //! A cell's working: a small tree of arithmetic over other cells.
 
-use super::Cell;
-use crate::figure;
+use super::{Cell, Operator};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Work {
@@ -16,67 +15,6 @@ pub enum Work {
     },
     /// A working, and the words that stand for it: `row 0 of q · column 1 of K.T`.
     Said(String, Box<Work>),
-}
-
-/// Arithmetic on single numbers. `Add`, `Min` and `Max` take any number of operands. A comparison
-/// gives 1 for true and 0 for false.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Operator {
-    Add,
-    Subtract,
-    Multiply,
-    Divide,
-    Power,
-    Remainder,
-    Negate,
-    Sin,
-    Cos,
-    Exp,
-    Ln,
-    Sqrt,
-    Abs,
-    Round,
-    Min,
-    Max,
-    Less,
-    AtMost,
-    Greater,
-    AtLeast,
-    Equal,
-    Unequal,
-}
-
-impl Operator {
-    pub fn apply(self, operands: &[f64]) -> f64 {
-        let x = operands[0];
-        let y = operands.get(1).copied().unwrap_or_default();
-        // Two routes to one number differ in the last bits, and must still compare as equal.
-        let equal = || x == y || (x - y).abs() <= 1e-9 * x.abs().min(y.abs()).max(1.0);
-        match self {
-            Self::Add => operands.iter().sum(),
-            Self::Subtract => x - y,
-            Self::Multiply => x * y,
-            Self::Divide => x / y,
-            Self::Power => x.powf(y),
-            Self::Remainder => x - y * (x / y).floor(),
-            Self::Negate => -x,
-            Self::Sin => x.sin(),
-            Self::Cos => x.cos(),
-            Self::Exp => x.exp(),
-            Self::Ln => x.ln(),
-            Self::Sqrt => x.sqrt(),
-            Self::Abs => x.abs(),
-            Self::Round => figure::round(x, (y as usize).min(15)),
-            Self::Min => operands.iter().copied().fold(x, f64::min),
-            Self::Max => operands.iter().copied().fold(x, f64::max),
-            Self::Less => f64::from(x < y && !equal()),
-            Self::AtMost => f64::from(x < y || equal()),
-            Self::Greater => f64::from(x > y && !equal()),
-            Self::AtLeast => f64::from(x > y || equal()),
-            Self::Equal => f64::from(equal()),
-            Self::Unequal => f64::from(!equal()),
-        }
-    }
 }
 
 impl Work {

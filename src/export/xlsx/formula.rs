@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::package::{Place, number};
-use crate::sheet::{Cell, Name, Operator, Work};
+use crate::sheet::{Cell, Name, Operator, Spreadsheet, Work};
 
 /// Each value's tab, and the place of its first cell.
 pub type Layout = HashMap<Name, (&'static str, Place)>;
@@ -64,35 +64,23 @@ impl<'a> Translator<'a> {
             Operator::Power => return (self.listed(operands, "^", WHOLE), POWER),
             // In a spreadsheet -a^2 is (-a)^2, so a negation is always bracketed.
             Operator::Negate => return (format!("-{}", self.written(&operands[0], WHOLE)), 0),
-            Operator::Less => return self.comparison(operands, "<"),
-            Operator::AtMost => return self.comparison(operands, "<="),
-            Operator::Greater => return self.comparison(operands, ">"),
-            Operator::AtLeast => return self.comparison(operands, ">="),
-            Operator::Equal => return self.comparison(operands, "="),
-            Operator::Unequal => return self.comparison(operands, "<>"),
+            Operator::Other(operation) => match operation.spreadsheet {
+                Spreadsheet::Comparison(sign) => {
+                    return (format!("IF({},1,0)", self.listed(operands, sign, SUM)), WHOLE);
+                }
+                Spreadsheet::Function(name) => name,
+            },
             Operator::Add => "SUM",
-            Operator::Remainder => "MOD",
-            Operator::Sin => "SIN",
-            Operator::Cos => "COS",
-            Operator::Exp => "EXP",
-            Operator::Ln => "LN",
-            Operator::Sqrt => "SQRT",
-            Operator::Abs => "ABS",
-            Operator::Round => "ROUND",
             Operator::Min => "MIN",
             Operator::Max => "MAX",
         };
-        let range = block.filter(|_| matches!(function, "SUM" | "MIN" | "MAX"));
+        let range = block.filter(|_| !matches!(operator, Operator::Other(_)));
         (format!("{function}({})", range.unwrap_or_else(|| self.listed(operands, ",", 0))), WHOLE)
     }
 
     fn between(&mut self, operands: &[Work], sign: &str, strength: u8) -> (String, u8) {
         let left = self.written(&operands[0], strength);
         (left + sign + &self.listed(&operands[1..], sign, strength + 1), strength)
-    }
-
-    fn comparison(&mut self, operands: &[Work], sign: &str) -> (String, u8) {
-        (format!("IF({},1,0)", self.listed(operands, sign, SUM)), WHOLE)
     }
 
     /// `B7:E7`, if `works` are just the cells of one rectangle, in reading order.
@@ -138,6 +126,7 @@ mod tests {
         assert_eq!(translated("-x ^ 2"), "-(B2^2)");
         assert_eq!(translated("x - (x - 1) / (2 * x)"), "B2-(B2-1)/(2*B2)");
         assert_eq!(translated("2 ^ x ^ 2 * (x > 0)"), "2^(B2^2)*IF(B2>0,1,0)");
+        assert_eq!(translated("round(x % 2, 1) != -x"), "IF(ROUND(MOD(B2,2),1)<>(-B2),1,0)");
     }
 
     #[test]

@@ -98,10 +98,9 @@ fn fill(writer: &mut Writer, worksheet: &Worksheet, entry: &Entry, layout: &Layo
 
 /// Collects the values whose numbers a formula uses, and not only their shapes or labels.
 fn numbers_read(formula: &Formula, names: &mut HashSet<Name>) {
-    const MEASURES: [&str; 7] = ["rows", "columns", "cells", "distances", "ids", "word", "words"];
     match formula {
         Formula::Name(name) => _ = names.insert(name.clone()),
-        Formula::Call(function, arguments) if !MEASURES.contains(&function.name) => {
+        Formula::Call(function, arguments) if function.reads_numbers => {
             arguments.iter().for_each(|argument| numbers_read(argument, names));
         }
         _ => {}

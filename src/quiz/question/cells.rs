@@ -47,13 +47,11 @@ fn unshown(sheet: &Sheet, name: &Name, panels: &[Panel]) -> Option<Wording> {
         Value::Matrix(matrix) => Some(format!("`{name}` is {}", matrix.shape())),
     });
     let facts = Some(listed(facts)).filter(|facts| !facts.is_empty())?;
-    let rule = entry.formula()?.call_of("sinusoids").map(|arguments| {
-        format!(
-            " Pair i has the angle `{} / {}^(2i/d)`, for d columns.",
-            arguments[0], arguments[2]
-        )
-    });
-    Some(words(&format!("{facts}.{}", rule.unwrap_or_default())))
+    let reminder = entry.formula()?.call().and_then(|(f, arguments)| Some(f.reminder?(arguments)));
+    Some(words(&match reminder {
+        Some(reminder) => format!("{facts}. {reminder}"),
+        None => format!("{facts}."),
+    }))
 }
 
 /// A cell that takes some work, and where the slips give different numbers.

@@ -93,7 +93,8 @@ fn results<'a>(
     named.filter_map(|entry| {
         // That a word's row follows the word, and a setting no numbers, goes without saying.
         let formula = entry.formula()?;
-        let is_plain = entry.is_setting() || entry.is_input() && formula.call_of("embed").is_some();
+        let embeds_words = formula.call().is_some_and(|(function, _)| function.embeds_words);
+        let is_plain = entry.is_setting() || entry.is_input() && embeds_words;
         (!is_plain).then_some((entry.name(), formula))
     })
 }

@@ -32,10 +32,8 @@ pub fn question(blank: Question, name: &Name, random: &mut Random) -> Option<Que
     let written = |(rows, columns): Shape| format!("{rows}×{columns}");
     let counts = lesson.about(name).and_then(|about| about.shape.as_ref());
     let counts = counts.map(|[rows, columns]| format!(" ({rows} × {columns})")).unwrap_or_default();
-    let rule = match formula.call_of("@") {
-        Some([left, right]) => format!(": the rows of `{left}` by the columns of `{right}`"),
-        _ => String::new(),
-    };
+    let rule = formula.call().and_then(|(f, arguments)| Some(f.shape_rule?(arguments)));
+    let rule = rule.map(|rule| format!(": {rule}")).unwrap_or_default();
     let right =
         Choice::new(&result.shape(), &format!("`{name}` is {}{counts}{rule}.", result.shape()));
 

@@ -2,23 +2,28 @@
 
 use ndarray::{Array1, Array2};
 
+use super::cellwise::EXP;
 use super::totals::top_column;
-use super::{Function, Kind, Outcome, allowed, function};
+use super::{Function, Kind, Outcome, Part, allowed, function};
 use crate::compute::{self, Layout, Wave};
 use crate::sheet::node::Node;
-use crate::sheet::{Matrix, Operator, Value, Work};
+use crate::sheet::{Formula, Matrix, Operator, Value, Work};
 use crate::spelling::advice;
 
 pub(super) const TABLE: &[Function] = &[
-    function("distances", &["queries", "keys"], Kind::Local(distances, distances_work)),
-    function(
-        "sinusoids",
-        &["positions", "width", "base", "layout"],
-        Kind::Compound {
-            kernel: Some(sinusoids),
-            parts: &[],
-            whole: "sincos(positions / base ^ (2 * pairs(width, layout) / width), waves(width, layout))",
-        },
+    function("distances", &["queries", "keys"], Kind::Local(distances, distances_work))
+        .reads_no_numbers()
+        .means(
+            "`distances(a, b)` has a row for each row of `a` and a column for each row of `b`: the \
+         position of the first minus that of the second, when the two end at the same place.",
+        ),
+    Function {
+        reminder: Some(sinusoids_reminder),
+        ..function("sinusoids", &["positions", "width", "base", "layout"], SINUSOIDS).slow()
+    }
+    .means(
+        "`sinusoids(p, d, base, layout)` has d columns for each p: the sine and the cosine of \
+         p / base^(2i/d), in radians, for i = 0, 1, … The column headings give the wave and its i.",
     ),
     function("pairs", &["width", "layout"], Kind::Fact(|a| by_column(a, |pair, _| pair as f64))),
     function(
@@ -26,72 +31,104 @@ pub(super) const TABLE: &[Function] = &[
         &["width", "layout"],
         Kind::Fact(|a| by_column(a, |_, wave| f64::from(wave == Wave::Cosine))),
     ),
-    function("rotate", &["x", "waves"], Kind::Total(rotate, rotate_work)),
-    function(
-        "shift",
-        &["x"],
-        Kind::Compound {
-            kernel: Some(shift),
-            parts: &[
-                ["padded", "pad(x)", "The scores, with a column of zeros on the left."],
-                [
-                    "folded",
-                    "reshape(padded, columns(padded), rows(padded))",
-                    "The padded cells in reading order, with the numbers of rows and columns swapped.",
-                ],
-                ["dropped", "folded[1:]", "The folded cells without their first row."],
-            ],
-            whole: "reshape(dropped, columns(dropped), rows(dropped))",
-        },
+    function("rotate", &["x", "waves"], Kind::Total(rotate, rotate_work)).means(
+        "`rotate(a, w)` turns each pair of columns (x, y) of `a` into (x cos - y sin, \
+         x sin + y cos), where (sin, cos) is the same pair of `w`. An odd last column stays.",
     ),
-    function("mask", &["x"], Kind::Local(mask, mask_work)),
+    function("shift", &["x"], SHIFT).means(
+        "`shift(a)` pads `a` with a column of zeros on the left, reshapes it with its numbers of \
+         rows and columns swapped, drops the first row, and reshapes it back.",
+    ),
+    Function { masks: true, ..function("mask", &["x"], Kind::Local(mask, mask_work)) }.means(
+        "`mask(a)` puts -∞ where a key comes after its query. The last row is the last word's, \
+         and sees every key.",
+    ),
     function("unmask", &["x"], Kind::Local(unmask, unmask_work)),
-    function(
-        "softmax",
-        &["x"],
-        Kind::Compound {
-            kernel: Some(softmax),
-            parts: &[
-                ["exp", "safe_exp(x)", "e to the power of each score, which is never negative."],
-                [
-                    "sum",
-                    "rowsum(exp)",
-                    "The total of a row's exps, which each of them is divided by.",
-                ],
-            ],
-            whole: "exp / sum",
-        },
+    Function { gives_weights: true, ..function("softmax", &["x"], SOFTMAX) }
+        .means("`softmax(a)` takes exp of each cell, and divides by the sum of these in its row."),
+    Function {
+        simple_name: Some("exp"),
+        ..function("safe_exp", &["x"], Kind::Total(safe_exp, safe_exp_work))
+    }
+    .means(
+        "`safe_exp(a)` is exp of each cell, and 0 for -∞. Only if a row's largest cell lies beyond \
+         ±700 is it first subtracted from the row.",
     ),
-    function("safe_exp", &["x"], Kind::Total(safe_exp, safe_exp_work)),
-    function(
-        "norm",
-        &["x", "gain", "bias"],
-        Kind::Compound {
-            kernel: Some(norm),
-            parts: &[
-                ["mean", "rowmean(x)", "The mean of each row."],
-                ["centred", "x - mean", "Each cell less its row's mean."],
-                [
-                    "variance",
-                    "rowmean(centred ^ 2)",
-                    "The mean of the squares of a row's centred cells.",
-                ],
-                [
-                    "spread",
-                    "sqrt(variance + 0.00001)",
-                    "The root of the variance. The 0.00001 keeps it above 0.",
-                ],
-                [
-                    "normal",
-                    "centred / spread",
-                    "Each row with mean 0 and variance 1, before the gain and the bias.",
-                ],
-            ],
-            whole: "normal * gain + bias",
-        },
+    function("norm", &["x", "gain", "bias"], NORM).means(
+        "`norm(a, gain, bias)` takes each row minus its mean, divides by √(variance + 0.00001), \
+         multiplies by the gain and adds the bias. The variance is the mean of the squares.",
     ),
     function("reach", &["layers", "segment", "tokens", "scheme"], Kind::Fact(reach)),
 ];
+
+const SINUSOIDS: Kind = Kind::Compound {
+    kernel: Some(sinusoids),
+    parts: &[],
+    whole: "sincos(positions / base ^ (2 * pairs(width, layout) / width), waves(width, layout))",
+};
+
+const SHIFT: Kind = Kind::Compound {
+    kernel: Some(shift),
+    parts: &[
+        Part {
+            name: "padded",
+            formula: "pad(x)",
+            meaning: "The scores, with a column of zeros on the left.",
+        },
+        Part {
+            name: "folded",
+            formula: "reshape(padded, columns(padded), rows(padded))",
+            meaning: "The padded cells in reading order, with the numbers of rows and columns swapped.",
+        },
+        Part {
+            name: "dropped",
+            formula: "folded[1:]",
+            meaning: "The folded cells without their first row.",
+        },
+    ],
+    whole: "reshape(dropped, columns(dropped), rows(dropped))",
+};
+
+const SOFTMAX: Kind = Kind::Compound {
+    kernel: Some(softmax),
+    parts: &[
+        Part {
+            name: "exp",
+            formula: "safe_exp(x)",
+            meaning: "e to the power of each score, which is never negative.",
+        },
+        Part {
+            name: "sum",
+            formula: "rowsum(exp)",
+            meaning: "The total of a row's exps, which each of them is divided by.",
+        },
+    ],
+    whole: "exp / sum",
+};
+
+const NORM: Kind = Kind::Compound {
+    kernel: Some(norm),
+    parts: &[
+        Part { name: "mean", formula: "rowmean(x)", meaning: "The mean of each row." },
+        Part { name: "centred", formula: "x - mean", meaning: "Each cell less its row's mean." },
+        Part {
+            name: "variance",
+            formula: "rowmean(centred ^ 2)",
+            meaning: "The mean of the squares of a row's centred cells.",
+        },
+        Part {
+            name: "spread",
+            formula: "sqrt(variance + 0.00001)",
+            meaning: "The root of the variance. The 0.00001 keeps it above 0.",
+        },
+        Part {
+            name: "normal",
+            formula: "centred / spread",
+            meaning: "Each row with mean 0 and variance 1, before the gain and the bias.",
+        },
+    ],
+    whole: "normal * gain + bias",
+};
 
 fn distances(arguments: &[Node]) -> Outcome<Value> {
     let (queries, keys) = (arguments[0].matrix()?, arguments[1].matrix()?);
@@ -147,6 +184,10 @@ fn sinusoids(arguments: &[Node]) -> Outcome<Value> {
     let pairs = by_column(&[arguments[1].clone(), arguments[3].clone()], |_, _| 0.0)?;
     let column_labels = pairs.matrix().and_then(|pairs| pairs.column_labels.clone());
     Ok(Value::Matrix(Matrix::new(cells).labelled(positions.row_labels.clone(), column_labels)))
+}
+
+fn sinusoids_reminder(arguments: &[Formula]) -> String {
+    format!("Pair i has the angle `{} / {}^(2i/d)`, for d columns.", arguments[0], arguments[2])
 }
 
 fn rotate(arguments: &[Node]) -> Outcome<Value> {
@@ -225,7 +266,7 @@ fn safe_exp_work(arguments: &[Node], row: usize, column: usize) -> Work {
         Some(top) => Work::apply(Operator::Subtract, [score, arguments[0].work(row, top)]),
         None => score,
     };
-    Work::apply(Operator::Exp, [exponent])
+    Work::apply(EXP, [exponent])
 }
 
 fn norm(arguments: &[Node]) -> Outcome<Value> {

@@ -2,11 +2,68 @@
 
 use ndarray::{Array2, Zip};
 
-use super::Notation::{Before, Between};
+use super::Notation::{Before, Between, BetweenFromRight};
 use super::{Function, Kind, Outcome, function, scalar, shorthand};
-use crate::compute;
+use crate::sheet::Operator::Other;
 use crate::sheet::node::Node;
+use crate::sheet::operator::{COMPARISON, Form, Operation, PRODUCT, Spreadsheet};
 use crate::sheet::{Labels, Matrix, Operator, Value, Work};
+use crate::{compute, figure};
+
+pub(super) const TABLE: &[Function] = &[
+    two("or", Operator::Max).written(Between(1)),
+    two("and", Operator::Min).written(Between(2)),
+    shorthand("not", &["x"], "x == 0").written(Before("not ", 3)),
+    two("<", Other(&comparison(" < ", "<", |x, y| f64::from(is_less(x, y))))).written(Between(4)),
+    two("<=", Other(&comparison(" <= ", "<=", |x, y| f64::from(x < y || is_equal(x, y)))))
+        .written(Between(4)),
+    two(">", Other(&comparison(" > ", ">", |x, y| f64::from(is_less(y, x))))).written(Between(4)),
+    two(">=", Other(&comparison(" >= ", ">=", |x, y| f64::from(x > y || is_equal(x, y)))))
+        .written(Between(4)),
+    two("==", Other(&comparison(" == ", "=", |x, y| f64::from(is_equal(x, y)))))
+        .written(Between(4))
+        .means("`a == b` is 1 where the two are equal, and 0 elsewhere."),
+    two("!=", Other(&comparison(" != ", "<>", |x, y| f64::from(!is_equal(x, y)))))
+        .written(Between(4)),
+    two("+", Operator::Add).written(Between(5)),
+    two("-", Operator::Subtract).written(Between(5)),
+    two("*", Operator::Multiply).written(Between(6)).means("`a * b` multiplies cell by cell."),
+    two("/", Operator::Divide).written(Between(6)),
+    two("%", REMAINDER)
+        .written(Between(6))
+        .slow()
+        .means("`a % b` is the remainder of `a` divided by `b`."),
+    one("negate", Operator::Negate).written(Before("-", 7)),
+    two("^", Operator::Power).written(BetweenFromRight(8)).slow(),
+    one("sin", SIN).slow(),
+    one("cos", COS).slow(),
+    one("exp", EXP).slow(),
+    one("ln", Other(&named("ln", "LN", |x, _| x.ln())))
+        .slow()
+        .means("`ln` is the natural logarithm."),
+    one("sqrt", Other(&named("√", "SQRT", |x, _| x.sqrt()))),
+    one("abs", Other(&named("abs", "ABS", |x, _| x.abs()))),
+    two("min", Operator::Min),
+    two("max", Operator::Max),
+    function("round", &["x", "digits"], Kind::Cellwise(ROUND)).slow(),
+    shorthand("clip", &["x", "low", "high"], "min(max(x, low), high)")
+        .means("`clip(a, low, high)` brings each cell into that range."),
+    function("pi", &[], Kind::Fact(|_| scalar(std::f64::consts::PI))),
+    function("relu", &["x"], Kind::Local(relu, relu_work))
+        .means("`relu(a)` turns each negative cell into 0."),
+    function("sincos", &["angle", "which"], Kind::Local(sincos, sincos_work)).slow(),
+];
+
+const SIN: Operator = Other(&named("sin", "SIN", |x, _| x.sin()));
+const COS: Operator = Other(&named("cos", "COS", |x, _| x.cos()));
+pub(super) const EXP: Operator = Other(&named("exp", "EXP", |x, _| x.exp()));
+const ROUND: Operator =
+    Other(&named("round", "ROUND", |x, digits| figure::round(x, (digits as usize).min(15))));
+const REMAINDER: Operator = Other(&Operation {
+    form: Form::Between(" mod ", PRODUCT),
+    spreadsheet: Spreadsheet::Function("MOD"),
+    apply: |x, y| x - y * (x / y).floor(),
+});
 
 const fn one(name: &'static str, operator: Operator) -> Function {
     function(name, &["x"], Kind::Cellwise(operator))
@@ -16,37 +73,27 @@ const fn two(name: &'static str, operator: Operator) -> Function {
     function(name, &["x", "y"], Kind::Cellwise(operator))
 }
 
-pub(super) const TABLE: &[Function] = &[
-    two("or", Operator::Max).written(Between(1)),
-    two("and", Operator::Min).written(Between(2)),
-    shorthand("not", &["x"], "x == 0").written(Before(3)),
-    two("<", Operator::Less).written(Between(4)),
-    two("<=", Operator::AtMost).written(Between(4)),
-    two(">", Operator::Greater).written(Between(4)),
-    two(">=", Operator::AtLeast).written(Between(4)),
-    two("==", Operator::Equal).written(Between(4)),
-    two("!=", Operator::Unequal).written(Between(4)),
-    two("+", Operator::Add).written(Between(5)),
-    two("-", Operator::Subtract).written(Between(5)),
-    two("*", Operator::Multiply).written(Between(6)),
-    two("/", Operator::Divide).written(Between(6)),
-    two("%", Operator::Remainder).written(Between(6)),
-    one("negate", Operator::Negate).written(Before(7)),
-    two("^", Operator::Power).written(Between(8)),
-    one("sin", Operator::Sin),
-    one("cos", Operator::Cos),
-    one("exp", Operator::Exp),
-    one("ln", Operator::Ln),
-    one("sqrt", Operator::Sqrt),
-    one("abs", Operator::Abs),
-    two("min", Operator::Min),
-    two("max", Operator::Max),
-    function("round", &["x", "digits"], Kind::Cellwise(Operator::Round)),
-    shorthand("clip", &["x", "low", "high"], "min(max(x, low), high)"),
-    function("pi", &[], Kind::Fact(|_| scalar(std::f64::consts::PI))),
-    function("relu", &["x"], Kind::Local(relu, relu_work)),
-    function("sincos", &["angle", "which"], Kind::Local(sincos, sincos_work)),
-];
+type Apply = fn(f64, f64) -> f64;
+
+const fn named(in_working: &'static str, in_spreadsheet: &'static str, apply: Apply) -> Operation {
+    let spreadsheet = Spreadsheet::Function(in_spreadsheet);
+    Operation { form: Form::Function(in_working), spreadsheet, apply }
+}
+
+/// It gives 1 for true and 0 for false.
+const fn comparison(sign: &'static str, in_spreadsheet: &'static str, apply: Apply) -> Operation {
+    let spreadsheet = Spreadsheet::Comparison(in_spreadsheet);
+    Operation { form: Form::Between(sign, COMPARISON), spreadsheet, apply }
+}
+
+/// Two routes to one number differ in the last bits, and must still compare as equal.
+pub(super) fn is_equal(x: f64, y: f64) -> bool {
+    x == y || (x - y).abs() <= 1e-9 * x.abs().min(y.abs()).max(1.0)
+}
+
+fn is_less(x: f64, y: f64) -> bool {
+    x < y && !is_equal(x, y)
+}
 
 pub(super) fn value(operator: Operator, arguments: &[Node]) -> Outcome<Value> {
     match arguments {
@@ -88,7 +135,7 @@ fn relu_work(arguments: &[Node], row: usize, column: usize) -> Work {
 }
 
 fn wave(which: f64) -> Operator {
-    if which == 0.0 { Operator::Sin } else { Operator::Cos }
+    if which == 0.0 { SIN } else { COS }
 }
 
 fn sincos(arguments: &[Node]) -> Outcome<Value> {

@@ -3,6 +3,7 @@
 use ndarray::{Array2, Axis};
 
 use super::Notation::Between;
+use super::cellwise::is_equal;
 use super::{Function, Kind, Outcome, function, scalar, shorthand};
 use crate::compute;
 use crate::sheet::node::Node;
@@ -24,17 +25,25 @@ macro_rules! total {
 }
 
 pub(super) const TABLE: &[Function] = &[
-    function("@", &["x", "y"], Kind::Total(product, product_work)).written(Between(6)),
-    total!("rowsum", by_row, by_row_work, Add, "sum"),
-    total!("rowmax", by_row, by_row_work, Max, "largest"),
-    total!("sum", overall, overall_work, Add, "sum"),
+    Function {
+        multiplications: |a| a[0].cell_count() * a[1].size().1 as u64,
+        shape_rule: Some(|a| format!("the rows of `{}` by the columns of `{}`", a[0], a[1])),
+        ..function("@", &["x", "y"], Kind::Total(product, product_work)).written(Between(6))
+    }
+    .means("`a @ b` is the matrix product."),
+    total!("rowsum", by_row, by_row_work, Add, "sum").means("`rowsum(a)` adds up each row."),
+    total!("rowmax", by_row, by_row_work, Max, "largest")
+        .means("`rowmax(a)` is the largest cell of each row."),
+    total!("sum", overall, overall_work, Add, "sum").means("`sum(a)` adds up all the cells."),
     total!("largest", overall, overall_work, Max, "largest"),
     total!("smallest", overall, overall_work, Min, "smallest"),
-    shorthand("rowmean", &["x"], "rowsum(x) / columns(x)"),
-    shorthand("mean", &["x"], "sum(x) / cells(x)"),
+    shorthand("rowmean", &["x"], "rowsum(x) / columns(x)")
+        .means("`rowmean(a)` is the mean of each row."),
+    shorthand("mean", &["x"], "sum(x) / cells(x)").means("`mean(a)` is the mean of all the cells."),
     shorthand("all", &["x"], "smallest(x != 0)"),
     shorthand("any", &["x"], "largest(x != 0)"),
-    function("argmax", &["x"], Kind::Fact(argmax)),
+    function("argmax", &["x"], Kind::Fact(argmax))
+        .means("`argmax(a)` is the column of each row's largest cell."),
     function("same", &["x", "y"], Kind::Fact(same)),
 ];
 
@@ -98,7 +107,7 @@ fn argmax(arguments: &[Node]) -> Outcome<Value> {
 fn same(arguments: &[Node]) -> Outcome<Value> {
     scalar(match (&arguments[0].value, &arguments[1].value) {
         (Value::Matrix(x), Value::Matrix(y)) => {
-            let equal = |(&x, &y)| Operator::Equal.apply(&[x, y]) == 1.0;
+            let equal = |(&x, &y)| is_equal(x, y);
             x.cells.dim() == y.cells.dim() && x.cells.iter().zip(&y.cells).all(equal)
         }
         (x, y) => x == y,

@@ -13,12 +13,18 @@ use crate::sheet::{Matrix, Value, Work};
 pub const MAX_WORDS: usize = 64;
 
 pub(super) const TABLE: &[Function] = &[
-    function("embed", &["table", "text"], Kind::Local(embed, embed_work)),
+    Function {
+        embeds_words: true,
+        ..function("embed", &["table", "text"], Kind::Local(embed, embed_work))
+    }
+    .means("`embed(table, text)` has the table's row for each word of the text."),
     function("extend", &["table", "text"], Kind::Local(extend, extend_work)),
-    function("ids", &["table", "text"], Kind::Fact(ids)),
+    function("ids", &["table", "text"], Kind::Fact(ids))
+        .reads_no_numbers()
+        .means("`ids(table, text)` is the number of each word's row in the table."),
     function("phrase", &["text", "more", "..."], Kind::Fact(phrase)),
-    function("word", &["x", "row"], Kind::Fact(word)),
-    function("words", &["x"], Kind::Fact(words)),
+    function("word", &["x", "row"], Kind::Fact(word)).reads_no_numbers(),
+    function("words", &["x"], Kind::Fact(words)).reads_no_numbers(),
 ];
 
 fn row_of(table: &Matrix, word: &str) -> Option<usize> {

@@ -1,0 +1,76 @@
+//! Evaluating formulas, within the limit of what one sheet may compute.
+
+use std::sync::Arc;
+
+use super::functions::{Function, Outcome};
+use super::node::{Node, Origin};
+use super::{Error, Formula, Matrix, Value};
+
+/// The most cells that one sheet may compute. Eight bytes of a word or a label count as a cell.
+pub const SHEET_CELLS: u64 = 40_000_000;
+
+/// Most of a cell's time goes to getting its memory. These take as long as one cell.
+const READS_PER_CELL: u64 = 16;
+const MULTIPLICATIONS_PER_CELL: u64 = 400;
+
+/// Evaluates formulas, and counts the cells that they cost.
+pub struct Evaluator<'a> {
+    pub look_up: &'a dyn Fn(&str) -> Result<Value, Error>,
+    pub spent: u64,
+    /// On paper a row that rounding has ruined, say by a sum of 0.00, spoils no other row.
+    pub is_on_paper: bool,
+}
+
+impl Evaluator<'_> {
+    pub fn evaluate(&mut self, formula: &Formula) -> Result<Node, Error> {
+        let (value, origin) = match formula {
+            Formula::Number(number) => (Value::Matrix(Matrix::scalar(*number)), Origin::Literal),
+            Formula::Word(word) => (Value::Word(word.clone()), Origin::Literal),
+            Formula::Name(name) => ((self.look_up)(name)?, Origin::Named(name.clone())),
+            Formula::Call(function, arguments) => {
+                let arguments: Arc<[Node]> =
+                    arguments.iter().map(|a| self.evaluate(a)).collect::<Result<_, _>>()?;
+                let value = self.call(function, &arguments);
+                let value = value.map_err(|cause| Error::new(format!("in {formula}, {cause}")))?;
+                (value, Origin::Call(function, arguments))
+            }
+        };
+        let text_bytes: u64 = value.text_lengths().map(|length| length as u64).sum();
+        self.spend(text_bytes / 8).map_err(Error::new)?;
+        Ok(Node { value, origin })
+    }
+
+    fn call(&mut self, function: &Function, arguments: &[Node]) -> Outcome<Value> {
+        self.spend(arguments.iter().map(Node::cell_count).sum::<u64>() / READS_PER_CELL)?;
+        self.spend((function.multiplications)(arguments) / MULTIPLICATIONS_PER_CELL)?;
+        let value = function.value(arguments)?;
+        let Value::Matrix(matrix) = &value else { return Ok(value) };
+        self.spend(function.cost_per_cell * matrix.cells.len() as u64)?;
+
+        if self.is_on_paper || matrix.cells.fold(true, |all, cell| all & cell.is_finite()) {
+            return Ok(value);
+        }
+        let is_masked = |cell: &f64| *cell == f64::NEG_INFINITY;
+        let mut matrices = arguments.iter().filter_map(|argument| argument.value.matrix());
+        let may_mask = function.masks || matrices.any(|m| m.cells.iter().any(is_masked));
+        let is_bad = |cell: &f64| !(cell.is_finite() || may_mask && is_masked(cell));
+        match matrix.cells.indexed_iter().find(|(_, cell)| is_bad(cell)) {
+            None => Ok(value),
+            Some(((row, column), _)) => Err(format!(
+                "cell [{row},{column}] has no finite value: it overflows 1e308, divides by zero, \
+                 or takes the root or logarithm of too low a number. Use other numbers"
+            )),
+        }
+    }
+
+    pub fn spend(&mut self, cells: u64) -> Outcome<()> {
+        self.spent += cells;
+        if self.spent > SHEET_CELLS {
+            let millions = SHEET_CELLS / 1_000_000;
+            return Err(format!(
+                "the sheet passes its limit of {millions} million computed cells; use smaller matrices"
+            ));
+        }
+        Ok(())
+    }
+}
