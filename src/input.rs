@@ -16,12 +16,13 @@ mod binary;
 mod error;
 mod fields;
 mod given;
+mod matrix;
 mod npy;
 mod tree;
 
 pub use error::{Error, Result, quoted};
 pub use given::Given;
-pub use table::Table;
+pub use matrix::Table;
 
 #[cfg(test)]
 mod tests;

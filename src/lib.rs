@@ -27,6 +27,7 @@ mod quiz;
 mod random;
 mod sheet;
 mod spelling;
+mod tensor_file;
 mod view;
 
 #[cfg(not(target_family = "wasm"))]

@@ -3,14 +3,15 @@
 use std::io::{Cursor, Read};
 use std::path::Path;
 
-use safetensors::{Dtype, SafeTensors, tensor::TensorView};
+use safetensors::{Dtype, tensor::TensorInfo};
 use zip::ZipArchive;
 
 use super::binary::{Kind, Packing, unsupported};
-use super::error::{printable, quoted};
+use super::error::{excerpt, quoted};
 use super::named::{Entries, Wanted};
 use super::tree::Allow;
 use super::{Error, Given, Result, Table, limits, named, npy, text};
+use crate::tensor_file::{self, TensorFile};
 
 /// Named matrices. NaN and the infinities are kept, since they may be the bug being looked for.
 /// An array that cannot be read is an error only if it is wanted.
@@ -39,12 +40,11 @@ fn entries(bytes: &[u8]) -> Result<Entries> {
 }
 
 fn npz(bytes: &[u8]) -> Result<Entries> {
-    let mut archive =
-        ZipArchive::new(Cursor::new(bytes)).map_err(|error| damaged(".npz", error))?;
+    let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged_npz)?;
     let mut found = Found::expecting(archive.len())?;
     let mut room = limits::FILE_BYTES;
     for index in 0..archive.len() {
-        let member = archive.by_index(index).map_err(|error| damaged(".npz", error))?;
+        let member = archive.by_index(index).map_err(damaged_npz)?;
         let name = String::from_utf8_lossy(member.name_raw()).into_owned();
         let Some(name) = name.strip_suffix(".npy") else {
             return Err(Error::new(format!(
@@ -55,7 +55,7 @@ fn npz(bytes: &[u8]) -> Result<Entries> {
         // The size that an archive states may be false, so count what comes out of it.
         let mut unpacked = Vec::new();
         let mut member = member.take(room as u64 + 1);
-        member.read_to_end(&mut unpacked).map_err(|error| damaged(".npz", error))?;
+        member.read_to_end(&mut unpacked).map_err(damaged_npz)?;
         let too_large = || limits::too_large(limits::FILE_BYTES).within("unpacked");
         room = room.checked_sub(unpacked.len()).ok_or_else(too_large)?;
         found.add(name, npy::parse(&unpacked))?;
@@ -64,26 +64,27 @@ fn npz(bytes: &[u8]) -> Result<Entries> {
 }
 
 fn safetensors(bytes: &[u8]) -> Result<Entries> {
-    let file = SafeTensors::deserialize(bytes).map_err(|error| damaged("safetensors", error))?;
-    let mut found = Found::expecting(file.len())?;
-    let mut tensors = file.tensors();
-    tensors.sort_by(|a, b| a.0.cmp(&b.0));
-    for (name, view) in tensors {
-        found.add(&name, tensor(&view))?;
+    let damaged = |error: tensor_file::Error| Error::new(excerpt(&error.to_string(), 200));
+    let mut file = TensorFile::open(Cursor::new(bytes)).map_err(damaged)?;
+    let names = file.names();
+    let mut found = Found::expecting(names.len())?;
+    for name in names {
+        let (info, data) = file.read_bytes(&name).map_err(damaged)?;
+        found.add(&name, tensor(info, &data))?;
     }
     Ok(found.arrays)
 }
 
-fn tensor(view: &TensorView) -> Result<Table> {
-    let kind = match view.dtype() {
+fn tensor(info: &TensorInfo, data: &[u8]) -> Result<Table> {
+    let kind = match info.dtype {
         Dtype::F64 | Dtype::F32 | Dtype::F16 => Kind::Float,
         Dtype::BF16 => Kind::BrainFloat,
         Dtype::I64 | Dtype::I32 | Dtype::I16 | Dtype::I8 => Kind::Signed,
         Dtype::U64 | Dtype::U32 | Dtype::U16 | Dtype::U8 | Dtype::BOOL => Kind::Unsigned,
         other => return Err(unsupported(&format!("values of type {other:?}"))),
     };
-    let size = view.dtype().bitsize() / 8;
-    Packing { kind, size, big_endian: false, column_major: false }.unpack(view.shape(), view.data())
+    let size = info.dtype.bitsize() / 8;
+    Packing { kind, size, big_endian: false, column_major: false }.unpack(&info.shape, data)
 }
 
 /// The arrays so far, kept within the limits.
@@ -111,7 +112,7 @@ impl Found {
     }
 }
 
-fn damaged(format: &str, cause: impl ToString) -> Error {
-    let cause = printable(&cause.to_string(), 100);
-    Error::new(format!("this {format} file is damaged or cut short ({cause}); save it again"))
+fn damaged_npz(cause: impl ToString) -> Error {
+    let cause = excerpt(&cause.to_string(), 100);
+    Error::new(format!("this .npz file is damaged or cut short ({cause}); save it again"))
 }

@@ -1,9 +1,10 @@
 //! Packed numbers to a table: what `.npy` and safetensors files have in common.
 
+use half::{bf16, f16};
 use ndarray::{Array2, ShapeBuilder};
 
+use super::matrix::{no_numbers, too_many_axes};
 use super::{Error, Result, Table, limits};
-use crate::model::half;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Kind {
@@ -28,8 +29,8 @@ impl Packing {
         let value: fn(u64) -> f64 = match (self.kind, self.size) {
             (Kind::Float, 8) => f64::from_bits,
             (Kind::Float, 4) => |bits| f32::from_bits(bits as u32).into(),
-            (Kind::Float, 2) => |bits| half::from_f16(bits as u16).into(),
-            (Kind::BrainFloat, 2) => |bits| half::from_bf16(bits as u16).into(),
+            (Kind::Float, 2) => |bits| f16::from_bits(bits as u16).into(),
+            (Kind::BrainFloat, 2) => |bits| bf16::from_bits(bits as u16).into(),
             (Kind::Signed, 8) => |bits| bits as i64 as f64,
             (Kind::Signed, 4) => |bits| (bits as i32).into(),
             (Kind::Signed, 2) => |bits| (bits as i16).into(),
@@ -72,13 +73,9 @@ fn matrix_shape(shape: &[usize]) -> Result<(usize, usize)> {
     };
     limits::check_shape(rows, columns)?;
     if rows == 0 || columns == 0 {
-        return Err(super::table::no_numbers());
+        return Err(no_numbers());
     }
     Ok((rows, columns))
-}
-
-pub fn too_many_axes() -> Error {
-    Error::new("the array has more than two axes; give one matrix of it, such as x[0]")
 }
 
 pub fn unsupported(kind: &str) -> Error {

@@ -3,6 +3,8 @@
 use std::fmt::Display;
 use std::path::Path;
 
+use crate::spelling::printable;
+
 pub type Result<T> = std::result::Result<T, Error>;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -20,7 +22,7 @@ impl Error {
     }
 
     pub(super) fn in_file(self, path: &Path) -> Self {
-        self.within(printable(&path.to_string_lossy(), 200))
+        self.within(excerpt(&path.to_string_lossy(), 200))
     }
 
     /// Rows and columns count from 1 here, as in the spreadsheet or editor that will mend them.
@@ -35,24 +37,25 @@ impl Error {
 
 /// The user's text, in quotes, short and safe to print.
 pub fn quoted(text: &str) -> String {
-    format!("\"{}\"", printable(text, 32))
+    format!("\"{}\"", excerpt(text, 32))
 }
 
-/// At most `length` characters, with those that a terminal would act on or hide escaped.
-pub fn printable(text: &str, length: usize) -> String {
+/// At most `length` characters, safe to print. One with no width may be the very fault that is
+/// being reported, so it is spelled out.
+pub fn excerpt(text: &str, length: usize) -> String {
     let mut shown = String::new();
-    for (count, c) in text.chars().enumerate() {
-        let hidden = matches!(c, '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}');
-        if count == length {
-            shown.push('…');
-            break;
-        } else if c.is_control() || hidden {
-            shown.extend(c.escape_default());
-        } else {
-            shown.push(c);
+    for c in text.chars().take(length) {
+        match c {
+            '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' => {
+                shown.extend(c.escape_unicode());
+            }
+            _ => shown.push(c),
         }
     }
-    shown
+    if text.chars().nth(length).is_some() {
+        shown.push('…');
+    }
+    printable(&shown)
 }
 
 #[cfg(test)]
@@ -61,7 +64,7 @@ mod tests {
 
     #[test]
     fn quoted_text_is_short_and_inert() {
-        assert_eq!(quoted("a\x1b[2J\u{202e}"), r#""a\u{1b}[2J\u{202e}""#);
+        assert_eq!(quoted("a\x1b[2J\u{202e}"), r#""a␛[2J\u{202e}""#);
         assert_eq!(quoted(&"猫".repeat(1000)), format!("\"{}…\"", "猫".repeat(32)));
     }
 }

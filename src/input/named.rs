@@ -6,6 +6,7 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use super::error::quoted;
+use super::matrix::no_numbers;
 use super::tree::{Allow, Tree};
 use super::{Error, Given, Result, Table, limits, number, text};
 
@@ -103,7 +104,7 @@ fn collect(
             return Err(limits::too_many(limits::ANSWER_BYTES, "characters").within(quoted(&name)));
         }
         let value = match tree {
-            Tree::Map(inner) if inner.is_empty() => Err(super::table::no_numbers()),
+            Tree::Map(inner) if inner.is_empty() => Err(no_numbers()),
             Tree::Map(inner) => match spelled_out(inner, allow) {
                 Some(value) => value,
                 None => {

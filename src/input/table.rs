@@ -12,38 +12,9 @@ mod separator;
 
 use std::path::Path;
 
-use ndarray::Array2;
-
 use super::tree::Allow;
-use super::{Error, Result, limits, npy, number, text};
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Table {
-    /// At least one row and one column.
-    pub values: Array2<f64>,
-    /// One for each row, if the first column held words.
-    pub words: Option<Vec<String>>,
-}
-
-impl Table {
-    pub(super) fn from_rows(
-        rows: usize,
-        values: Vec<f64>,
-        words: Option<Vec<String>>,
-    ) -> Result<Self> {
-        let columns = values.len().checked_div(rows).filter(|&n| n > 0).ok_or_else(no_numbers)?;
-        limits::check_shape(rows, columns)?;
-        let values = Array2::from_shape_vec((rows, columns), values).map_err(|_| no_numbers())?;
-        Ok(Self { values, words })
-    }
-}
-
-/// On a single line, a person types `;` between rows, but a spreadsheet saves it between cells.
-#[derive(Clone, Copy, PartialEq)]
-enum Source {
-    Typed,
-    Saved,
-}
+use super::{Result, Table, limits, npy, number, text};
+use separator::Source;
 
 /// Pasted text, or a literal such as `1,0;0,1` or `[[1,0],[0,1]]`. Every value is finite.
 pub fn parse(text: &str) -> Result<Table> {
@@ -85,15 +56,4 @@ fn from_text(text: &str, source: Source) -> Result<Table> {
         }
     }
     Ok(table)
-}
-
-pub(super) fn no_numbers() -> Error {
-    Error::new("there are no numbers here; give rows of numbers, such as 1,0;0,1")
-}
-
-pub(super) fn ragged(found: usize, expected: usize) -> Error {
-    let cells = if found == 1 { "cell" } else { "cells" };
-    Error::new(format!(
-        "it has {found} {cells} where {expected} are expected; give every row the same length"
-    ))
 }

@@ -4,6 +4,8 @@ use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
 use super::{Error, Result, limits};
 
 /// A text file of at most `limit` bytes.
@@ -40,17 +42,16 @@ pub fn decode(bytes: &[u8]) -> Result<String> {
         return Err(Error::new(format!("this is not text but {kind}")));
     }
     let text = match bytes {
-        [0xff, 0xfe, 0, 0, ..] => utf32(bytes, u32::from_le_bytes)?,
-        [0, 0, 0xfe, 0xff, ..] => utf32(bytes, u32::from_be_bytes)?,
-        [0xff, 0xfe, ..] => utf16(bytes, u16::from_le_bytes)?,
-        [0xfe, 0xff, ..] => utf16(bytes, u16::from_be_bytes)?,
-        _ if zeros_fall_at(bytes, 1) => utf16(bytes, u16::from_le_bytes)?,
-        _ if zeros_fall_at(bytes, 0) => utf16(bytes, u16::from_be_bytes)?,
-        _ => match std::str::from_utf8(bytes) {
-            Ok(text) => text.to_owned(),
-            Err(_) if bytes.starts_with("\u{feff}".as_bytes()) => return Err(damaged("UTF-8")),
-            Err(_) => bytes.iter().copied().map(windows_1252).collect(),
-        },
+        [0xff, 0xfe, 0, 0, ..] => utf32(bytes, u32::from_le_bytes)?.into(),
+        [0, 0, 0xfe, 0xff, ..] => utf32(bytes, u32::from_be_bytes)?.into(),
+        _ => {
+            // `copy` on Windows ends a file with this one byte, even if it is UTF-16.
+            let bytes =
+                bytes.strip_suffix(b"\x1a").filter(|rest| rest.len() % 2 == 0).unwrap_or(bytes);
+            let encoding = encoding_of(bytes, true);
+            let text = encoding.decode_without_bom_handling_and_without_replacement(bytes);
+            text.ok_or_else(|| damaged(encoding.name().trim_end_matches(['L', 'B', 'E'])))?
+        }
     };
     let text = unix_line_ends(text.trim_start_matches('\u{feff}').trim_end_matches('\x1a'));
     if let Some(at) = text.find('\0') {
@@ -60,6 +61,24 @@ pub fn decode(bytes: &[u8]) -> Result<String> {
         )));
     }
     Ok(text)
+}
+
+/// The encoding of a file that starts with `bytes`. Unless they are all of it, they may end in the
+/// middle of a character. `encoding_rs` has no UTF-32.
+pub fn encoding_of(bytes: &[u8], is_whole: bool) -> &'static Encoding {
+    // UTF-16 without a byte-order mark gives itself away: ASCII leaves every other byte zero.
+    let pairs = bytes.chunks_exact(2).take(2048);
+    let zeros_fall_at = |zero: usize| {
+        let ascii = pairs.clone().filter(|pair| pair[zero] == 0 && pair[1 - zero] != 0);
+        ascii.count() * 2 > pairs.len()
+    };
+    match (Encoding::for_bom(bytes), str::from_utf8(bytes)) {
+        (Some((marked, _)), _) => marked,
+        _ if zeros_fall_at(1) => UTF_16LE,
+        _ if zeros_fall_at(0) => UTF_16BE,
+        (_, Err(error)) if is_whole || error.error_len().is_some() => WINDOWS_1252,
+        _ => UTF_8,
+    }
 }
 
 pub(super) fn unix_line_ends(text: &str) -> String {
@@ -94,20 +113,6 @@ pub(super) fn binary_kind(bytes: &[u8]) -> Option<&'static str> {
     })
 }
 
-/// UTF-16 without a byte-order mark gives itself away: ASCII leaves every other byte zero.
-fn zeros_fall_at(bytes: &[u8], parity: usize) -> bool {
-    let pairs = bytes.chunks_exact(2).take(2048);
-    let ascii = pairs.clone().filter(|pair| pair[parity] == 0 && pair[1 - parity] != 0).count();
-    ascii * 2 > pairs.len()
-}
-
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String> {
-    let (units, rest) = bytes.as_chunks();
-    let text = char::decode_utf16(units.iter().copied().map(unit)).map(|c| c.ok());
-    let whole = matches!(rest, [] | [0x1a]);
-    text.collect::<Option<_>>().filter(|_| whole).ok_or_else(|| damaged("UTF-16"))
-}
-
 fn utf32(bytes: &[u8], unit: fn([u8; 4]) -> u32) -> Result<String> {
     let (units, rest) = bytes.as_chunks();
     let text = units.iter().copied().map(unit).map(char::from_u32);
@@ -116,19 +121,6 @@ fn utf32(bytes: &[u8], unit: fn([u8; 4]) -> u32) -> Result<String> {
 
 fn damaged(encoding: &str) -> Error {
     Error::new(format!("this is damaged {encoding} text, or binary data; save it again as UTF-8"))
-}
-
-fn windows_1252(byte: u8) -> char {
-    /// Bytes 0x80 to 0x9F, the only ones that differ from their Unicode code points.
-    const HIGH: [char; 32] = [
-        '€', '\u{81}', '‚', 'ƒ', '„', '…', '†', '‡', 'ˆ', '‰', 'Š', '‹', 'Œ', '\u{8d}', 'Ž',
-        '\u{8f}', '\u{90}', '‘', '’', '“', '”', '•', '–', '—', '˜', '™', 'š', '›', 'œ', '\u{9d}',
-        'ž', 'Ÿ',
-    ];
-    match byte {
-        0x80..=0x9f => HIGH[usize::from(byte - 0x80)],
-        _ => char::from(byte),
-    }
 }
 
 /// Undoes what copying from a terminal or a chat adds: colour codes and Markdown fences.

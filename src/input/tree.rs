@@ -4,8 +4,7 @@ use std::fmt;
 
 use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 
-use super::binary::too_many_axes;
-use super::table::{no_numbers, ragged};
+use super::matrix::{no_numbers, ragged, too_many_axes};
 use super::{Error, Result, Table, limits, number};
 
 #[derive(Clone, Debug, PartialEq)]

@@ -7,23 +7,19 @@ use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::path::Path;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, ensure};
+use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8, WINDOWS_1252};
 
+use crate::input::text::encoding_of;
 use crate::spelling::printable_lines;
 
 const PIECE: usize = 16 * 1024;
 
-#[derive(Clone, Copy, PartialEq)]
-enum Encoding {
-    Raw,
-    Utf8,
-    Utf16 { big_endian: bool },
-}
-
 pub struct Text<R = File> {
     source: R,
     name: String,
-    encoding: Encoding,
+    raw: bool,
+    utf16: Option<Decoder>,
     /// Read, but not yet decoded.
     pending: Vec<u8>,
     after_return: bool,
@@ -39,7 +35,7 @@ impl Text {
         let is_device = !file.metadata()?.is_file() && file.rewind().is_ok();
         let text = Self::new(file, name, raw)?;
         ensure!(!is_device || text.pending.is_empty(), "{} is a device; give a file", text.name);
-        if !raw && text.encoding == Encoding::Raw {
+        if !raw && text.raw {
             let name = printable_lines(&text.name);
             let note = "is not UTF-8 or UTF-16 text, so its bytes are taken as they are";
             _ = writeln!(io::stderr(), "note: {name} {note}; if it is text, save it as UTF-8");
@@ -50,33 +46,44 @@ impl Text {
 
 impl<R: Read> Text<R> {
     fn new(source: R, name: String, raw: bool) -> anyhow::Result<Self> {
-        let (encoding, pending) = (Encoding::Raw, Vec::new());
-        let mut text = Self { source, name, encoding, pending, after_return: false };
+        let pending = Vec::new();
+        let mut text = Self { source, name, raw, utf16: None, pending, after_return: false };
         text.fill()?;
-        if !raw {
-            let (encoding, mark) = recognise(&text.pending);
-            text.encoding = encoding;
+        let encoding = encoding_of(&text.pending, false);
+        let mark = Encoding::for_bom(&text.pending).map_or(0, |(_, length)| length);
+        let is_binary = encoding == UTF_8 && mark == 0 && text.pending.contains(&0);
+        let is_utf32 = text.pending.starts_with(b"\xff\xfe\0\0");
+        text.raw |= is_binary || is_utf32 || encoding == WINDOWS_1252;
+        if !text.raw {
             text.pending.drain(..mark);
+            text.utf16 = (encoding != UTF_8).then(|| encoding.new_decoder_without_bom_handling());
         }
         Ok(text)
     }
 
-    /// Returns whether there was more to read.
-    fn fill(&mut self) -> anyhow::Result<bool> {
+    fn fill(&mut self) -> anyhow::Result<()> {
         let read = self.source.by_ref().take(PIECE as u64).read_to_end(&mut self.pending);
-        Ok(read.with_context(|| format!("cannot read {}", self.name))? > 0)
+        read.with_context(|| format!("cannot read {}", self.name))?;
+        Ok(())
     }
 
     pub fn next_piece(&mut self) -> anyhow::Result<Option<Vec<u8>>> {
-        let more = self.fill()?;
-        if self.pending.is_empty() {
-            return Ok(None);
+        self.fill()?;
+        let mut piece = std::mem::take(&mut self.pending);
+        let is_end = piece.is_empty();
+        if let Some(mut decoder) = self.utf16.take() {
+            // Two bytes become at most three, and the last piece may have left half a character.
+            let mut text = String::with_capacity(2 * piece.len() + 8);
+            let (result, _) =
+                decoder.decode_to_string_without_replacement(&piece, &mut text, is_end);
+            let is_whole = result == DecoderResult::InputEmpty;
+            ensure!(is_whole, "{} is damaged UTF-16 text; save it again as UTF-8", self.name);
+            self.utf16 = (!is_end).then_some(decoder);
+            piece = text.into_bytes();
         }
-        let mut piece = match self.encoding {
-            Encoding::Raw => return Ok(Some(std::mem::take(&mut self.pending))),
-            Encoding::Utf8 => std::mem::take(&mut self.pending),
-            Encoding::Utf16 { big_endian } => self.take_utf16(big_endian, more)?,
-        };
+        if is_end || self.raw {
+            return Ok((!is_end).then_some(piece));
+        }
         piece.retain_mut(|byte| {
             let ends_pair = self.after_return && *byte == b'\n';
             self.after_return = *byte == b'\r';
@@ -86,39 +93,6 @@ impl<R: Read> Text<R> {
             !ends_pair
         });
         Ok(Some(piece))
-    }
-
-    fn take_utf16(&mut self, big_endian: bool, more: bool) -> anyhow::Result<Vec<u8>> {
-        let unit = if big_endian { u16::from_be_bytes } else { u16::from_le_bytes };
-        let mut units: Vec<u16> = self.pending.as_chunks().0.iter().copied().map(unit).collect();
-        // The first half of a surrogate pair waits for its second.
-        units.pop_if(|last| (0xd800..0xdc00).contains(last));
-        self.pending.drain(..2 * units.len());
-        match String::from_utf16(&units) {
-            Ok(text) if more || self.pending.is_empty() => Ok(text.into_bytes()),
-            _ => bail!("{} is damaged UTF-16 text; save it again as UTF-8", self.name),
-        }
-    }
-}
-
-/// The encoding of a file that starts with `opening`, and the length of its byte-order mark.
-fn recognise(opening: &[u8]) -> (Encoding, usize) {
-    // In UTF-16, an ASCII letter is one zero byte and one other.
-    let pairs = opening.as_chunks::<2>().0;
-    let is_mostly_ascii = |zero: usize| {
-        2 * pairs.iter().filter(|pair| pair[zero] == 0 && pair[1 - zero] != 0).count() > pairs.len()
-    };
-    let is_utf8 = str::from_utf8(opening).err().is_none_or(|error| error.error_len().is_none());
-    match opening {
-        [0xef, 0xbb, 0xbf, ..] => (Encoding::Utf8, 3),
-        // UTF-32, whose mark begins like UTF-16's.
-        [0xff, 0xfe, 0, 0, ..] => (Encoding::Raw, 0),
-        [0xff, 0xfe, ..] => (Encoding::Utf16 { big_endian: false }, 2),
-        [0xfe, 0xff, ..] => (Encoding::Utf16 { big_endian: true }, 2),
-        _ if is_mostly_ascii(1) => (Encoding::Utf16 { big_endian: false }, 0),
-        _ if is_mostly_ascii(0) => (Encoding::Utf16 { big_endian: true }, 0),
-        _ if is_utf8 && !opening.contains(&0) => (Encoding::Utf8, 0),
-        _ => (Encoding::Raw, 0),
     }
 }
 

@@ -1,6 +1,6 @@
 //! JSON or TOML text to a tree, whichever the text turns out to be.
 
-use crate::input::error::{printable, quoted};
+use crate::input::error::{excerpt, quoted};
 use crate::input::tree::Tree;
 use crate::input::{Error, Result, limits};
 
@@ -27,7 +27,7 @@ pub fn parse(text: &str) -> Result<Tree> {
 
 fn invalid(format: &str, text: &str, line: usize, cause: &str, example: &str) -> Error {
     let written = text.lines().nth(line.saturating_sub(1)).unwrap_or_default().trim();
-    let cause = printable(cause, 120);
+    let cause = excerpt(cause, 120);
     Error::new(format!(
         "cannot read {} as {format}: {cause}; write it like {example}",
         quoted(written)

@@ -1,8 +1,8 @@
 //! Reads the numbers of a grid, each in the light of how the others are written.
 
 use super::layout::{Layout, text};
-use super::{Table, ragged};
 use crate::input::error::quoted;
+use crate::input::matrix::{Table, ragged};
 use crate::input::number::{self, Mark};
 use crate::input::{Error, Result, limits};
 

@@ -72,12 +72,11 @@ fn content(line: &str) -> &str {
 pub fn rejoin(text: &str) -> Result<(String, Option<i32>)> {
     let mut joined = Joined::default();
     let mut exponent = None;
-    for (line, number) in text.lines().zip(1..) {
+    for (mut line, number) in text.lines().zip(1..) {
         let mut trimmed = line.trim();
         if trimmed.is_empty() {
             continue;
         }
-        let mut line = line;
         if let Some(value) = assigned(trimmed).filter(|_| joined.rows.is_empty()) {
             (line, trimmed) = (value, value);
         }

@@ -3,9 +3,10 @@
 //! A row or column is set aside only on evidence. What might be mistyped numbers stays in, and is
 //! then refused by place.
 
-use super::{Source, no_numbers, ragged};
+use super::separator::Source;
 use crate::input::error::quoted;
 use crate::input::fields::{Field, Row, SPACES};
+use crate::input::matrix::{no_numbers, ragged};
 use crate::input::number::{self, is_word};
 use crate::input::{Error, Result};
 

@@ -1,8 +1,14 @@
 //! Finds what stands between the cells, and splits there.
 
-use super::Source;
 use crate::input::fields::{self, Row, SPACES};
 use crate::input::{Error, Result, limits, number};
+
+/// On a single line, a person types `;` between rows, but a spreadsheet saves it between cells.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Source {
+    Typed,
+    Saved,
+}
 
 /// The rows, and the separator that gave them.
 pub fn split(text: &str, source: Source) -> Result<(Vec<Row<'_>>, char)> {

@@ -1,10 +1,11 @@
-use ndarray::{Axis, concatenate, s};
+use ndarray::{Array2, Axis, concatenate, s};
 
 use super::{ODD, lively, noise};
 use crate::compute::tests::assert_close;
 use crate::compute::{
     Layout, Terms, distances, layer_norm, mask_future, product, relu, sinusoids, softmax, terms,
 };
+use crate::model::xl::inspect::Head;
 use crate::model::*;
 
 /// One layer's output for the query at `query`, from the public kernels and the model's API alone.

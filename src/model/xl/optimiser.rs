@@ -25,7 +25,9 @@ pub(super) fn gather(parts: &mut [Weights]) -> f32 {
     let (total, others) = parts.split_first_mut().expect("a batch has a row");
     let mut tensors: Vec<_> = total.tensors_mut().into_iter().map(|t| (t, Vec::new())).collect();
     for other in others {
-        tensors.iter_mut().zip(other.tensors_mut()).for_each(|(to, from)| to.1.push(from));
+        for ((_, addends), tensor) in tensors.iter_mut().zip(other.tensors_mut()) {
+            addends.push(tensor);
+        }
     }
     let squares = tensors.into_par_iter().map(|(total, others)| {
         for other in others {

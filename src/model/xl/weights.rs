@@ -3,7 +3,7 @@
 use ndarray::Array2;
 
 use super::{BYTES, Sizes};
-use crate::compute::Real;
+use crate::compute::{Packed, Real};
 use crate::random::Random;
 
 /// One layer, under the names of the `xl-layer` lesson. `M` is how its large matrices are stored.
@@ -48,6 +48,12 @@ impl<T: Real, M> Layer<T, M> {
             gain2: self.gain2.clone(),
             bias2: self.bias2.clone(),
         }
+    }
+}
+
+impl<T: Real> Layer<T> {
+    pub(super) fn packed(&self) -> Layer<T, Packed<T>> {
+        self.map(|matrix| Packed::new(matrix.view()))
     }
 }
 

@@ -5,8 +5,8 @@ use rayon::prelude::*;
 
 use super::gradient::{Step, Stream};
 use super::optimiser::{Optimiser, gather};
-use super::sizes::{check_range, check_working_memory};
-use super::{BYTES, Model, SizeError, Sizes, Span, Weights};
+use super::{BYTES, Model, Sizes, Span, Weights};
+use crate::model::limits::{SizeError, check_range, check_working_memory};
 use crate::random::Random;
 
 /// The batch is divided into this many parts for the cores to share. It is fixed, and not the

@@ -10,9 +10,10 @@ use std::sync::Mutex;
 use ndarray::{Array2, ArrayView2, Axis, s};
 use rayon::prelude::*;
 
-use super::sizes::check_working_memory;
-use super::{BYTES, Model, SizeError, Span};
+use super::forward::{BiasedQueries, Dropout};
+use super::{BYTES, Model, Span};
 use crate::compute::{Context, Packed, attend, packed_product, pieces};
+use crate::model::limits::{SizeError, check_working_memory};
 
 /// The rows that one core takes at a time.
 const BLOCK: usize = 64;
@@ -104,7 +105,7 @@ impl<'a> Reader<'a> {
                 blocks.iter().for_each(|block| record(layer, block.view()));
                 self.remember(layer, &blocks);
                 blocks.par_iter_mut().enumerate().with_max_len(1).for_each(|(index, block)| {
-                    *block = self.layer(layer, self.held.end + index * BLOCK, block.view());
+                    *block = self.run_layer(layer, self.held.end + index * BLOCK, block.view());
                 });
             }
             let shares: Vec<_> = logits.axis_chunks_iter_mut(Axis(0), BLOCK).collect();
@@ -145,12 +146,23 @@ impl<'a> Reader<'a> {
     }
 
     /// One layer's output for `input`, whose first row is at `start` in the text.
-    fn layer(&self, layer: usize, start: usize, input: ArrayView2<f32>) -> Array2<f32> {
-        let (sizes, cache) = (self.model.sizes, &self.caches[layer]);
-        let asked = self.model.ask(layer, input, self.terms);
-        let mut mixed = Array2::zeros((input.nrows(), sizes.joined_width()));
-        for queries in pieces(start..start + input.nrows(), self.span.segment) {
-            let visible = self.span.visible(queries.end - 1);
+    fn run_layer(&self, layer: usize, start: usize, input: ArrayView2<f32>) -> Array2<f32> {
+        let positions = start..start + input.nrows();
+        let attend = |queries: &_| self.attend(layer, positions, queries);
+        self.model.run_layer(layer, input, self.terms, &Dropout::default(), attend).output
+    }
+
+    /// The heads' outputs for the queries at `positions`, one segment at a time.
+    fn attend(
+        &self,
+        layer: usize,
+        positions: Range<usize>,
+        queries: &BiasedQueries<f32>,
+    ) -> Array2<f32> {
+        let (sizes, cache, start) = (self.model.sizes, &self.caches[layer], positions.start);
+        let mut heads = Array2::zeros((positions.len(), sizes.joined_width()));
+        for segment in pieces(positions, self.span.segment) {
+            let visible = self.span.visible(segment.end - 1);
             let slots = visible.start - self.held.start..visible.end - self.held.start;
             let nearest = self.span.keys() - visible.len()..self.span.keys();
             let context = Context {
@@ -158,10 +170,10 @@ impl<'a> Reader<'a> {
                 positions: cache.positions.view().columns(nearest),
                 values: cache.values.view().rows(slots),
             };
-            let rows = queries.start - start..queries.end - start;
-            let heads = attend(asked.rows(rows.clone()), context, sizes.heads, drop);
-            mixed.slice_mut(s![rows, ..]).assign(&heads);
+            let rows = segment.start - start..segment.end - start;
+            let outputs = attend(queries.rows(rows.clone()), context, sizes.heads, drop);
+            heads.slice_mut(s![rows, ..]).assign(&outputs);
         }
-        self.model.layers[layer].finish(input, mixed.view(), &[None, None]).output
+        heads
     }
 }

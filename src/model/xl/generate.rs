@@ -1,19 +1,8 @@
 //! Continuing a text, one character at a time.
 
-use ndarray::{Array1, Array2, Axis};
-
-use super::{BYTES, Overflow, Reader};
-use crate::compute::softmax;
+use super::Reader;
+use crate::model::{Overflow, Sampling};
 use crate::random::Random;
-
-#[derive(Clone, Copy, Debug)]
-pub struct Sampling {
-    /// Divides the logits. At 0 the likeliest byte always wins.
-    pub temperature: f64,
-    /// Only this many of the likeliest bytes can be drawn. At least 1.
-    pub top_k: usize,
-    pub seed: u64,
-}
 
 /// Yields characters until `length` bytes are written. A byte that would make broken UTF-8 or a
 /// control character is never drawn, so the model reads exactly what the user does.
@@ -42,7 +31,7 @@ impl<'a> Writer<'a> {
                 return Err(Overflow);
             }
             let allowed = (0..=u8::MAX).filter(|&byte| may_follow(&begun, byte, self.bytes_left));
-            let byte = draw(&logits, allowed, self.sampling, &mut self.random);
+            let byte = self.sampling.draw(&logits, allowed, &mut self.random);
             self.unread = vec![byte];
             begun.push(byte);
             if let Some(character) = str::from_utf8(&begun).ok().and_then(|s| s.chars().next()) {
@@ -78,55 +67,9 @@ fn may_follow(begun: &[u8], byte: u8, room: usize) -> bool {
     }
 }
 
-fn draw(
-    logits: &Array1<f64>,
-    allowed: impl Iterator<Item = u8>,
-    sampling: Sampling,
-    random: &mut Random,
-) -> u8 {
-    let mut ranked = Vec::with_capacity(BYTES);
-    ranked.extend(allowed.map(|byte| (byte, logits[usize::from(byte)])));
-    ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
-    ranked.truncate(if sampling.temperature == 0.0 { 1 } else { sampling.top_k });
-    let (likeliest, top) = ranked[0];
-    if ranked.len() == 1 {
-        return likeliest;
-    }
-    let scaled = ranked.iter().map(|(_, logit)| (logit - top) / sampling.temperature);
-    let scaled: Array2<f64> = Array1::from_iter(scaled).insert_axis(Axis(0));
-    let mut left = random.between(0.0, 1.0);
-    let drawn = ranked.iter().zip(softmax(scaled.view())).find(|(_, probability)| {
-        left -= probability;
-        left < 0.0
-    });
-    drawn.map_or(likeliest, |(&(byte, _), _)| byte)
-}
-
 #[cfg(test)]
 mod tests {
-    use ndarray::array;
-
     use super::*;
-
-    #[test]
-    fn draws_follow_temperature_and_top_k() {
-        let logits = array![1.0_f64, 4.0, 9.0].mapv(f64::ln);
-        let cases = [
-            (1.0, 3, [1.0 / 14.0, 4.0 / 14.0, 9.0 / 14.0]),
-            (2.0, 3, [1.0 / 6.0, 2.0 / 6.0, 3.0 / 6.0]),
-            (2.0, 2, [0.0, 0.4, 0.6]),
-            (0.0, 3, [0.0, 0.0, 1.0]),
-        ];
-        for (temperature, top_k, expected) in cases {
-            let (sampling, mut random) = (Sampling { temperature, top_k, seed: 0 }, Random::new(1));
-            let mut shares = [0.0_f64; 3];
-            for _ in 0..3000 {
-                shares[usize::from(draw(&logits, 0..3, sampling, &mut random))] += 1.0 / 3000.0;
-            }
-            let is_near = |(share, expected): (&f64, f64)| (share - expected).abs() < 0.03;
-            assert!(shares.iter().zip(expected).all(is_near), "{shares:?}");
-        }
-    }
 
     #[test]
     fn only_whole_harmless_characters_can_be_begun() {

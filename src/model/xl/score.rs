@@ -4,8 +4,9 @@ use ndarray::s;
 
 use super::forward::ids;
 use super::reader::BATCH;
-use super::{Model, Overflow, Reader, SizeError, Span, Switches};
+use super::{Model, Reader, Span, Switches};
 use crate::compute::negative_log_likelihood;
+use crate::model::{Overflow, SizeError};
 
 pub struct Scorer<'a> {
     reader: Reader<'a>,

@@ -3,7 +3,7 @@
 use ndarray::{Array2, ArrayView2, Axis, concatenate, s};
 use rayon::prelude::*;
 
-use super::forward::{Asked, Finished, Masks, ids, masked};
+use super::forward::{Activations, Dropout, drop_out, ids};
 use super::{Layer, Model, Weights};
 use crate::compute::{
     Context, Packed, Real, add_product, attend, attend_backward, bias_backward,
@@ -37,13 +37,12 @@ pub(super) struct Step<T> {
 struct Tape<T> {
     /// `(N, d)`: memory, then the layer's input.
     context: Array2<T>,
-    asked: Asked<T>,
     keys: Array2<T>,
     values: Array2<T>,
+    /// `(L, N)`: each head's attention weights.
     weights: Vec<Array2<T>>,
-    mixed: Array2<T>,
-    masks: Masks<T>,
-    finished: Finished<T>,
+    dropout: Dropout<T>,
+    activations: Activations<T>,
 }
 
 impl<T: Real> Step<T> {
@@ -73,11 +72,14 @@ impl<T: Real> Step<T> {
         let mut rows = self.model.embed(inputs);
         let mut tapes = Vec::new();
         for (layer, memory) in stream.memory.iter_mut().enumerate() {
-            let masks = [(); 2].map(|()| mask(rows.dim(), self.dropout, &mut stream.random));
-            let tape = self.forward(layer, memory.view(), rows.view(), masks);
+            let dropout = Dropout {
+                attention: mask(rows.dim(), self.dropout, &mut stream.random),
+                feed_forward: mask(rows.dim(), self.dropout, &mut stream.random),
+            };
+            let tape = self.forward(layer, memory.view(), rows.view(), dropout);
             let forgotten = tape.context.nrows().saturating_sub(keep);
             *memory = tape.context.slice(s![forgotten.., ..]).to_owned();
-            rows = tape.finished.output.clone();
+            rows = tape.activations.output.clone();
             tapes.push(tape);
         }
         let logits = self.model.logits(rows.view());
@@ -88,8 +90,8 @@ impl<T: Real> Step<T> {
         *d_table += &product(d_logits.t(), rows.view());
         let mut d_rows = packed_product(d_logits.view(), &self.output_table);
         for (layer, tape) in tapes.into_iter().enumerate().rev() {
-            let (d_mixed, d_input) = self.finish_backward(layer, &tape, d_rows, d);
-            d_rows = d_input + self.attention_backward(layer, &tape, d_mixed.view(), d);
+            let (d_heads, d_input) = self.output_backward(layer, &tape, d_rows, d);
+            d_rows = d_input + self.attention_backward(layer, &tape, d_heads.view(), d);
         }
         d_rows *= self.model.embedding_scale();
         look_up_backward(&ids(inputs), d_rows.view(), &mut d.shared.embedding);
@@ -102,30 +104,30 @@ impl<T: Real> Step<T> {
         layer: usize,
         memory: ArrayView2<T>,
         input: ArrayView2<T>,
-        masks: Masks<T>,
+        dropout: Dropout<T>,
     ) -> Tape<T> {
         let w = &self.model.layers[layer];
         let context = concatenate![Axis(0), memory, input];
-        let asked = self.model.ask(layer, input, [true; 4]);
         let keys = packed_product(context.view(), &w.wk);
         let values = packed_product(context.view(), &w.wv);
         let mut weights = Vec::new();
-        let mixed = attend(
-            asked.rows(0..input.nrows()),
-            Context {
-                keys: Packed::new(keys.t()).view(),
-                positions: self.positions[layer].1.view(),
-                values: Packed::new(values.view()).view(),
-            },
-            self.model.sizes.heads,
-            |head| weights.push(head),
-        );
-        let finished = w.finish(input, mixed.view(), &masks);
-        Tape { context, asked, keys, values, weights, mixed, masks, finished }
+        let activations = self.model.run_layer(layer, input, [true; 4], &dropout, |queries| {
+            attend(
+                queries.rows(0..input.nrows()),
+                Context {
+                    keys: Packed::new(keys.t()).view(),
+                    positions: self.positions[layer].1.view(),
+                    values: Packed::new(values.view()).view(),
+                },
+                self.model.sizes.heads,
+                |head| weights.push(head),
+            )
+        });
+        Tape { context, keys, values, weights, dropout, activations }
     }
 
-    /// Back through [`Layer::finish`]. Returns `d_mixed`, and `d_input` by way of the residual.
-    fn finish_backward(
+    /// From the output back to the heads. Returns `d_heads`, and `d_input` by way of the residual.
+    fn output_backward(
         &self,
         layer: usize,
         tape: &Tape<T>,
@@ -133,11 +135,11 @@ impl<T: Real> Step<T> {
         d: &mut Weights<T>,
     ) -> (Array2<T>, Array2<T>) {
         let (w, d) = (&self.transposed[layer], &mut d.layers[layer]);
-        let Finished { first_norm, normed, hidden, second_norm, .. } = &tape.finished;
+        let Activations { heads, first_norm, normed, hidden, second_norm, .. } = &tape.activations;
 
         let d_sum =
             layer_norm_backward(second_norm, w.gain2.view(), d_output, &mut d.gain2, &mut d.bias2);
-        let d_fed = masked(d_sum.clone(), &tape.masks[1]);
+        let d_fed = drop_out(d_sum.clone(), &tape.dropout.feed_forward);
         bias_backward(d_fed.view(), &mut d.b2);
         let d_hidden = product_backward(hidden.view(), &w.w2, d_fed.view(), &mut d.w2);
         let d_hidden = relu_backward(hidden.view(), d_hidden);
@@ -146,8 +148,8 @@ impl<T: Real> Step<T> {
 
         let d_sum =
             layer_norm_backward(first_norm, w.gain1.view(), d_normed, &mut d.gain1, &mut d.bias1);
-        let d_attended = masked(d_sum.clone(), &tape.masks[0]);
-        (product_backward(tape.mixed.view(), &w.wo, d_attended.view(), &mut d.wo), d_sum)
+        let d_attended = drop_out(d_sum.clone(), &tape.dropout.attention);
+        (product_backward(heads.view(), &w.wo, d_attended.view(), &mut d.wo), d_sum)
     }
 
     /// Back through attention and its projections. Returns `d_input`.
@@ -155,20 +157,20 @@ impl<T: Real> Step<T> {
         &self,
         layer: usize,
         tape: &Tape<T>,
-        d_mixed: ArrayView2<T>,
+        d_heads: ArrayView2<T>,
         d: &mut Weights<T>,
     ) -> Array2<T> {
         let (w, shared, d) = (&self.transposed[layer], &mut d.shared, &mut d.layers[layer]);
-        let queries = tape.asked.rows(0..d_mixed.nrows());
+        let queries = tape.activations.queries.rows(0..d_heads.nrows());
         let positions = self.positions[layer].0.view();
         let context = Context { keys: tape.keys.view(), positions, values: tape.values.t() };
-        let d_attend = attend_backward(queries, context, &tape.weights, d_mixed);
+        let d_attend = attend_backward(queries, context, &tape.weights, d_heads);
 
         let scale = self.model.score_scale();
         let (d_content, d_position) = (d_attend.content * scale, d_attend.position * scale);
         bias_backward(d_content.view(), &mut shared.u);
         bias_backward(d_position.view(), &mut shared.v);
-        let segment = s![tape.context.nrows() - d_mixed.nrows().., ..];
+        let segment = s![tape.context.nrows() - d_heads.nrows().., ..];
         let (input, d_q) = (tape.context.slice(segment), d_content + d_position);
         let mut d_input = product_backward(input, &w.wq, d_q.view(), &mut d.wq);
 

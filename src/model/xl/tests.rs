@@ -3,6 +3,7 @@ mod learning;
 mod reading;
 
 use super::*;
+use crate::compute::Real;
 use crate::compute::tests::matrix;
 use crate::random::Random;
 

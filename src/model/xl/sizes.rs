@@ -1,6 +1,10 @@
 //! How large a model is, how much text it sees at once, and the limits on both.
 
-use super::BYTES;
+use crate::model::limits::{SizeError, check_range};
+
+/// The vocabulary: a token is a byte.
+pub const BYTES: usize = 256;
+const MOST_PARAMETERS: usize = 300_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Sizes {
@@ -20,41 +24,6 @@ pub struct Sizes {
 pub struct Span {
     pub segment: usize,
     pub memory: usize,
-}
-
-#[derive(Debug, thiserror::Error)]
-pub enum SizeError {
-    #[error("{what} is {size}, but must be from {least} to {most}")]
-    OutOfRange { what: &'static str, size: usize, least: usize, most: usize },
-    #[error(
-        "this would need about {} MB of working memory, and the limit is {} MB; {remedy}",
-        bytes / 1_000_000,
-        MOST_WORKING_BYTES / 1_000_000
-    )]
-    WorkingMemory { bytes: u64, remedy: &'static str },
-}
-
-const MOST_PARAMETERS: usize = 300_000_000;
-const MOST_WORKING_BYTES: u64 = 1_500_000_000;
-
-pub(super) fn check_range(
-    what: &'static str,
-    size: usize,
-    least: usize,
-    most: usize,
-) -> Result<(), SizeError> {
-    let fits = (least..=most).contains(&size);
-    if fits { Ok(()) } else { Err(SizeError::OutOfRange { what, size, least, most }) }
-}
-
-/// Refuses work that would hold more than the limit in `f32` cells at once.
-pub(super) fn check_working_memory(cells: u64, remedy: &'static str) -> Result<(), SizeError> {
-    let bytes = cells * size_of::<f32>() as u64;
-    if bytes <= MOST_WORKING_BYTES {
-        Ok(())
-    } else {
-        Err(SizeError::WorkingMemory { bytes, remedy })
-    }
 }
 
 impl Sizes {

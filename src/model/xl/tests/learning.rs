@@ -1,9 +1,10 @@
 use ndarray::{Array2, array};
 
 use super::{ODD, lively, noise};
+use crate::compute::Real;
 use crate::compute::tests::{assert_close, matrix, slope};
-use crate::model::gradient::{Step, Stream};
-use crate::model::optimiser::{Optimiser, gather};
+use crate::model::xl::gradient::{Step, Stream};
+use crate::model::xl::optimiser::{Optimiser, gather};
 use crate::model::*;
 use crate::random::Random;
 

@@ -4,16 +4,17 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{self, BufWriter, Read, Seek};
+use std::io::{self, Read, Seek};
 use std::path::Path;
 
 use ndarray::{Array2, ArrayView2, Axis, concatenate};
 
 use super::forward::SINUSOID_BASE;
-use super::safetensors::{self, Precision, Tensor, TensorFile};
 use super::weights::Shared;
-use super::{BYTES, Layer, Model, SizeError, Sizes, Weights};
+use super::{BYTES, Layer, Model, Sizes, Weights};
 use crate::compute::{head, wavelength_exponent};
+use crate::model::SizeError;
+use crate::tensor_file::{self, Precision, Tensor, TensorFile};
 
 const EMBEDDING: &str = "word_emb.emb_layers.0.weight";
 const OUTPUT: &str = "crit.out_layers.0.weight";
@@ -34,26 +35,21 @@ const B2: &str = "pos_ff.CoreNet.3.bias";
 const GAIN2: &str = "pos_ff.layer_norm.weight";
 const BIAS2: &str = "pos_ff.layer_norm.bias";
 
-/// Names come from the file, so they are printed with `{:?}`, which escapes control characters.
 #[derive(Debug, thiserror::Error)]
 pub enum CheckpointError {
     #[error(transparent)]
     Io(#[from] io::Error),
-    #[error("it is not a safetensors checkpoint: {0}")]
-    Foreign(String),
-    #[error("it is cut short: {part} ends at byte {end}, but the file has {length}; copy it again")]
-    Cut { part: String, end: u64, length: u64 },
+    #[error(transparent)]
+    File(#[from] tensor_file::Error),
     #[error("tensor {0:?} is missing; a byte-level Transformer-XL checkpoint has it")]
     Missing(String),
-    #[error("tensor {name:?} {fault}")]
-    Tensor { name: String, fault: String },
     #[error("going by the shapes of {EMBEDDING:?}, {U:?} and each layer's {W1:?}, {0}")]
     Size(SizeError),
 }
 
 impl CheckpointError {
-    pub(super) fn tensor(name: &str, fault: impl Into<String>) -> Self {
-        Self::Tensor { name: name.into(), fault: fault.into() }
+    fn tensor(name: &str, fault: impl Into<String>) -> Self {
+        tensor_file::Error::tensor(name, fault).into()
     }
 }
 
@@ -99,10 +95,21 @@ pub struct Checkpoint<R> {
     sizes: Sizes,
 }
 
+impl Model {
+    /// The model trained on Shakespeare that `assets/README.md` describes.
+    pub fn bundled() -> Self {
+        static FILE: &[u8] = include_bytes!("../../../assets/shakespeare.safetensors");
+        let checkpoint = Checkpoint::new(io::Cursor::new(FILE));
+        checkpoint.and_then(Checkpoint::model).expect("the bundled checkpoint is whole")
+    }
+}
+
 impl Checkpoint<File> {
     pub fn open(path: &Path) -> Result<Self, CheckpointError> {
         if !path.metadata()?.is_file() {
-            return Err(CheckpointError::Foreign("it is a folder, a pipe or a device".into()));
+            return Err(
+                tensor_file::Error::Foreign("it is a folder, a pipe or a device".into()).into()
+            );
         }
         Self::new(File::open(path)?)
     }
@@ -116,17 +123,16 @@ impl<R: Read + Seek> Checkpoint<R> {
         let shapes = shapes(sizes);
         for (name, expected) in shapes.iter().filter(|(name, _)| *name != FREQUENCIES) {
             match file.shape(name) {
-                Ok(shape) if shape != expected => return Err(misshapen(name, shape, sizes)),
-                Err(missing) if name != OUTPUT => return Err(missing),
+                Some(shape) if shape != expected => return Err(misshapen(name, shape, sizes)),
+                None if name != OUTPUT => return Err(CheckpointError::Missing(name.clone())),
                 _ => {}
             }
         }
         // Ignoring a projection or a softmax cluster would give wrong numbers without a word.
-        if let Some(name) = file.names().find(|&name| !shapes.contains_key(name)) {
+        if let Some(name) = file.names().iter().find(|&name| !shapes.contains_key(name)) {
             let fault = "is not part of a byte-level Transformer-XL with plain embeddings";
             return Err(CheckpointError::tensor(name, fault));
         }
-        file.check_layout()?;
         Ok(Self { file, sizes })
     }
 
@@ -138,7 +144,7 @@ impl<R: Read + Seek> Checkpoint<R> {
     pub fn model(mut self) -> Result<Model, CheckpointError> {
         let layers = (0..self.sizes.layers).map(|index| Ok(self.layer(index)?.packed()));
         let layers = layers.collect::<Result<_, CheckpointError>>()?;
-        Ok(Model::assemble(self.sizes, self.shared()?, layers))
+        Ok(Model::from_parts(self.sizes, self.shared()?, layers))
     }
 
     /// The model ready to train.
@@ -149,13 +155,13 @@ impl<R: Read + Seek> Checkpoint<R> {
     }
 
     fn matrix(&mut self, name: &str, rows: usize) -> Result<Array2<f32>, CheckpointError> {
-        let cells = self.file.read(name)?;
+        let cells = self.file.read_weights(name)?;
         Ok(Array2::from_shape_vec((rows, cells.len() / rows), cells).expect("shapes were checked"))
     }
 
     fn shared(&mut self) -> Result<Shared<f32>, CheckpointError> {
         let embedding = self.matrix(EMBEDDING, BYTES)?;
-        let output = self.file.shape(OUTPUT).is_ok().then(|| self.matrix(OUTPUT, BYTES));
+        let output = self.file.shape(OUTPUT).is_some().then(|| self.matrix(OUTPUT, BYTES));
         Ok(Shared {
             output: output.transpose()?.filter(|output| output != embedding),
             output_bias: self.matrix(OUTPUT_BIAS, 1)?,
@@ -190,9 +196,10 @@ impl<R: Read + Seek> Checkpoint<R> {
 }
 
 fn sizes_of<R: Read + Seek>(file: &TensorFile<R>) -> Result<Sizes, CheckpointError> {
-    let two_sides = |name: &str| match file.shape(name)? {
-        &[rows, columns] => Ok((rows, columns)),
-        shape => {
+    let two_sides = |name: &str| match file.shape(name) {
+        None => Err(CheckpointError::Missing(name.into())),
+        Some(&[rows, columns]) => Ok((rows, columns)),
+        Some(shape) => {
             Err(CheckpointError::tensor(name, format!("has shape {shape:?}, but must be a matrix")))
         }
     };
@@ -203,8 +210,8 @@ fn sizes_of<R: Read + Seek>(file: &TensorFile<R>) -> Result<Sizes, CheckpointErr
     }
     let (heads, head_width) = two_sides(U)?;
     let (inner, _) = two_sides(&in_layer(0, W1))?;
-    let index = |name: &str| name.strip_prefix("layers.")?.split('.').next()?.parse().ok();
-    let last: usize = file.names().filter_map(index).max().unwrap_or(0);
+    let index = |name: &String| name.strip_prefix("layers.")?.split('.').next()?.parse().ok();
+    let last: usize = file.names().iter().filter_map(index).max().unwrap_or(0);
     Ok(Sizes { layers: last.saturating_add(1), width, heads, head_width, inner })
 }
 
@@ -222,13 +229,14 @@ fn misshapen(name: &str, shape: &[usize], sizes: Sizes) -> CheckpointError {
 
 impl Weights {
     /// Writes a file beside `path` and then renames it, so `path` never holds half a checkpoint.
+    #[cfg(not(target_family = "wasm"))]
     pub fn save(&self, path: &Path, precision: Precision) -> Result<(), CheckpointError> {
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
         // Made by `File::create_new`, it gets the usual permissions and not a temporary file's.
         let draft = tempfile::Builder::new()
             .prefix(".byhand-")
             .make_in(folder.unwrap_or(Path::new(".")), |path| File::create_new(path))?;
-        self.write(BufWriter::new(draft.as_file()), precision)?;
+        self.write(io::BufWriter::new(draft.as_file()), precision)?;
         draft.as_file().sync_all()?;
         draft.persist(path).map_err(io::Error::from)?;
         Ok(())
@@ -258,6 +266,7 @@ impl Weights {
         }
         let shapes = shapes(self.sizes);
         let tensor = |(name, cells)| Tensor { shape: shapes[&name].clone(), name, cells };
-        safetensors::write(out, &tensors.into_iter().map(tensor).collect::<Vec<_>>(), precision)
+        let tensors: Vec<_> = tensors.into_iter().map(tensor).collect();
+        Ok(tensor_file::write(out, &tensors, precision)?)
     }
 }

@@ -1,0 +1,35 @@
+//! Transformer-XL over bytes. Start with `forward`.
+//!
+//! | file | job |
+//! |---|---|
+//! | `sizes`, `weights` | what a model is made of |
+//! | `forward` | the steps from bytes to logits |
+//! | `reader` | those steps over a long text, with memory |
+//! | `score`, `generate` | grading a text, and continuing one |
+//! | `inspect` | a head's weights and each layer's input, for looking inside |
+//! | `gradient`, `optimiser`, `train` | learning |
+//! | `checkpoint` | reading and writing the weights |
+
+mod checkpoint;
+mod forward;
+mod generate;
+mod gradient;
+mod inspect;
+mod optimiser;
+mod reader;
+mod score;
+mod sizes;
+#[cfg(test)]
+mod tests;
+mod train;
+mod weights;
+
+pub use checkpoint::{Checkpoint, CheckpointError};
+pub use forward::Model;
+pub use generate::Writer;
+pub use inspect::Pass;
+pub use reader::{Reader, Switches};
+pub use score::Scorer;
+pub use sizes::{BYTES, Sizes, Span};
+pub use train::{Recipe, Trainer};
+pub use weights::{Layer, Weights};
