@@ -21,9 +21,9 @@ pub fn lint(exercise: &Exercise) -> Vec<LessonError> {
         errors.extend(question_faults(exercise));
         for (place, step) in exercise.steps().enumerate() {
             let faults = [challenge_fault(lesson, step), overflow(exercise, place, step)];
-            errors.extend(
-                faults.into_iter().flatten().map(|f| lesson.source.error(step.span.start, f)),
-            );
+            for fault in faults.into_iter().flatten() {
+                errors.push(lesson.source.error(step.span.start, fault));
+            }
         }
     }
     errors.sort_by_key(|error| (error.line, error.column));
@@ -32,15 +32,20 @@ pub fn lint(exercise: &Exercise) -> Vec<LessonError> {
 }
 
 fn prose_faults(lesson: &Lesson) -> Vec<LessonError> {
-    let in_questions = lesson.questions.iter().flat_map(|question| {
-        let choices = std::iter::once(&question.right).chain(&question.wrong);
-        choices.flat_map(|choice| [&choice.answer, &choice.why]).chain([&question.ask])
-    });
-    let faults = |prose: &Prose| -> Vec<LessonError> {
-        let faults = prose.faults(&lesson.sheet).into_iter();
-        faults.map(|(offset, message)| lesson.error_in(prose, offset, message)).collect()
-    };
-    lesson.steps.iter().flat_map(Step::prose).chain(in_questions).flat_map(faults).collect()
+    let mut all: Vec<&Prose> = lesson.steps.iter().flat_map(Step::prose).collect();
+    for question in &lesson.questions {
+        all.push(&question.ask);
+        for choice in question.wrong.iter().chain([&question.right]) {
+            all.extend([&choice.answer, &choice.why]);
+        }
+    }
+    let mut errors = Vec::new();
+    for prose in all {
+        for (offset, message) in prose.faults(&lesson.sheet) {
+            errors.push(lesson.error_in(prose, offset, message));
+        }
+    }
+    errors
 }
 
 fn slip_faults(lesson: &Lesson) -> impl Iterator<Item = LessonError> {
@@ -62,20 +67,26 @@ fn slip_faults(lesson: &Lesson) -> impl Iterator<Item = LessonError> {
 fn question_faults(exercise: &Exercise) -> Vec<LessonError> {
     let (lesson, marker) = (&exercise.lesson, Arc::new(Marker::new(exercise)));
     let (theme, room) = (Theme::default(), DESIGN_SIZE.page());
-    let overflows = |written: &&crate::lesson::Question| {
+    let mut errors = Vec::new();
+    for written in &lesson.questions {
         let topic = Topic { marker: marker.clone(), stage: written.stage.clone() };
-        let Some(question) = topic.written(written) else { return false };
-        (0..question.choices.len()).map(Some).chain([None]).any(|choice| {
+        let Some(question) = topic.written(written) else { continue };
+        let fits = |choice: Option<usize>| {
             let mut sitting = Sitting::new(0, vec![question.clone()]);
             sitting.replies.extend(choice.map(Reply::Choice));
-            !view::question(&theme, &sitting, &Answering::default(), room).fits(room)
-        })
-    };
-    let (width, height) = (DESIGN_SIZE.width, DESIGN_SIZE.height);
-    let message =
-        format!("this question overflows {width}x{height}; shorten it, or offer fewer choices");
-    let faulty = lesson.questions.iter().filter(overflows);
-    faulty.map(|question| lesson.source.error(question.ask.span.start, &message)).collect()
+            view::question(&theme, &sitting, &Answering::default(), room).fits(room)
+        };
+        if !(fits(None) && (0..question.choices.len()).map(Some).all(fits)) {
+            let message =
+                format!("this question {}; shorten it, or offer fewer choices", overflows());
+            errors.push(lesson.source.error(written.ask.span.start, message));
+        }
+    }
+    errors
+}
+
+fn overflows() -> String {
+    format!("overflows {}x{}", DESIGN_SIZE.width, DESIGN_SIZE.height)
 }
 
 fn challenge_fault(lesson: &Lesson, step: &Step) -> Option<String> {
@@ -112,16 +123,19 @@ fn overflow(exercise: &Exercise, place: usize, step: &Step) -> Option<String> {
         }
         None => vec![None],
     };
-    let mut cases =
-        states.iter().flat_map(|state| standings.iter().map(move |standing| (state, standing)));
-    cases.find_map(|((reveal, focus), standing)| {
+    for (reveal, focus) in &states {
         let is_hidden = |cell: &Cell| reveal.hides(step, cell);
-        let scene = Scene { is_hidden: &is_hidden, ..Scene::new(exercise, &theme) }.focused(focus.clone());
-        let view = StepView { standing: standing.clone(), ..StepView::new(place, reveal.is_complete(step, sheet)) };
-        let at = focus.as_ref().map(|cell| format!(" at {cell}")).unwrap_or_default();
-        let (width, height) = (DESIGN_SIZE.width, DESIGN_SIZE.height);
-        (!view::step(&scene, &view, room).fits(room)).then(|| {
-            format!("this step overflows {width}x{height}{at}; shorten its words, show less, or split it")
-        })
-    })
+        let scene = Scene { is_hidden: &is_hidden, ..Scene::new(exercise, &theme) };
+        let scene = scene.focused(focus.clone());
+        let mut view = StepView::new(place, reveal.is_complete(step, sheet));
+        for standing in &standings {
+            view.standing = standing.clone();
+            if !view::step(&scene, &view, room).fits(room) {
+                let at = focus.as_ref().map(|cell| format!(" at {cell}")).unwrap_or_default();
+                let remedy = "shorten its words, show less, or split it";
+                return Some(format!("this step {}{at}; {remedy}", overflows()));
+            }
+        }
+    }
+    None
 }

@@ -170,12 +170,12 @@ impl Builder<'_> {
 
     /// What was read from `text`, or nothing once its fault is reported.
     fn parsed<T>(&mut self, text: &Text, parsed: Result<T, SyntaxError>) -> Option<T> {
-        let place = |offset| self.source.place(&text.span(), text.get_ref(), offset);
-        let cause = |offset| lookalike(text.get_ref().get(offset..)?.chars().next()?);
-        parsed
-            .map_err(|error| (place(error.offset), cause(error.offset).unwrap_or(error.message)))
-            .map_err(|(at, e)| self.report(at, e))
-            .ok()
+        if let Err(SyntaxError { offset, message }) = &parsed {
+            let character = text.get_ref().get(*offset..).and_then(|rest| rest.chars().next());
+            let place = self.source.place(&text.span(), text.get_ref(), *offset);
+            self.report(place, character.and_then(lookalike).as_ref().unwrap_or(message));
+        }
+        parsed.ok()
     }
 
     fn formula(&mut self, text: &Text) -> Option<Formula> {
@@ -188,8 +188,11 @@ impl Builder<'_> {
 
     /// Reports each of `names` that the sheet lacks, where `span` mentions it.
     fn require(&mut self, names: &[Name], span: &Range<usize>) {
-        for name in names.iter().filter(|name| self.sheet.entry(name).is_none()) {
-            if let (Err(error), true) = (self.sheet.value(name), self.errors.len() < MOST_ERRORS) {
+        for name in names {
+            if self.sheet.entry(name).is_none()
+                && self.errors.len() < MOST_ERRORS
+                && let Err(error) = self.sheet.value(name)
+            {
                 self.errors.push(self.source.error_at(span, name, error));
             }
         }

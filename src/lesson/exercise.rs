@@ -38,13 +38,14 @@ pub struct Exercise {
 impl Exercise {
     pub fn new(lesson: Arc<Lesson>, setup: &Setup) -> Result<Self, Error> {
         let known = lesson.stages();
-        let stage = |typed: &String| {
-            spelling::resolve(typed.trim(), known.iter().copied()).ok_or_else(|| {
+        let mut stages = Vec::new();
+        for typed in &setup.stages {
+            let Some(stage) = spelling::resolve(typed.trim(), known.iter().copied()) else {
                 let advice = spelling::advice(typed, known.iter().copied());
-                Error::new(format!("no stage is named {typed}: {advice}"))
-            })
-        };
-        let stages: Vec<&str> = setup.stages.iter().map(stage).collect::<Result<_, _>>()?;
+                return Err(Error::new(format!("no stage is named {typed}: {advice}")));
+            };
+            stages.push(stage);
+        }
         let is_chosen =
             |&index: &usize| stages.is_empty() || stages.contains(&&*lesson.steps[index].stage);
         let mut exercise = Self {
@@ -121,45 +122,49 @@ impl Exercise {
             return Err(Error::new("this lesson has no input named text, so it takes no words"));
         }
         let words = text.split_whitespace().collect::<Vec<_>>().join(" ");
-        let pinned = self.sheet.entries().filter(|entry| entry.is_pinned());
-        let stale = pinned.filter(|entry| self.sheet.sources([entry.name()]).contains(TEXT));
-        let mut pins: HashMap<Name, Pin> = stale
-            .map(|entry| (entry.name().clone(), Pin { is_off: entry.pin.is_off, ..Pin::default() }))
-            .collect();
+        let mut pins = HashMap::new();
+        for entry in self.sheet.entries() {
+            if entry.is_pinned() && self.sheet.sources([entry.name()]).contains(TEXT) {
+                pins.insert(
+                    entry.name().clone(),
+                    Pin { is_off: entry.pin.is_off, ..Pin::default() },
+                );
+            }
+        }
         pins.insert(TEXT.into(), Pin { whole: Some(Value::Word(words)), ..Pin::default() });
         Ok(self.sheet.with_pins(pins))
     }
 
     /// Pins whole values, by their names as typed. A lone 0 may stand for a matrix of zeros.
     pub fn with_values(&self, values: &[(String, Value)]) -> Result<Self, Error> {
-        let resolved = |(typed, value): &(String, Value)| {
+        let mut resolved = HashMap::new();
+        for (typed, value) in values {
             let name = self.sheet.resolve(typed)?;
-            let value = self.lesson.stood_up(&name, value);
-            Ok((name, value))
-        };
-        let values: HashMap<Name, Value> =
-            values.iter().map(resolved).collect::<Result<_, Error>>()?;
-        let as_given = self.sheet.with_values(values.clone());
+            resolved.insert(name.clone(), self.lesson.as_column_if_needed(&name, value));
+        }
         let zero = Value::Matrix(Matrix::scalar(0.0));
-        let is_zeros = |name: &Name| {
-            values[name] == zero && self.sheet.matrix(name).is_ok_and(|old| !old.is_scalar())
-        };
-        self.check_pins(&as_given).or_else(|error| {
-            let off = |name: &Name| (name.clone(), Pin { is_off: true, ..Pin::default() });
-            let switched: Vec<_> = values.keys().filter(|name| is_zeros(name)).map(off).collect();
-            if switched.is_empty() {
-                Err(error)
-            } else {
-                self.check_pins(&as_given.with_pins(switched))
+        let mut switched_off = Vec::new();
+        for (name, value) in &resolved {
+            if *value == zero && self.sheet.matrix(name).is_ok_and(|old| !old.is_scalar()) {
+                switched_off.push((name.clone(), Pin { is_off: true, ..Pin::default() }));
             }
-        })
+        }
+        let as_given = self.sheet.with_values(resolved);
+        match self.check_pins(&as_given) {
+            Err(_) if !switched_off.is_empty() => {
+                self.check_pins(&as_given.with_pins(switched_off))
+            }
+            outcome => outcome,
+        }
     }
 
     /// Like `with_sheet`, but a pin that fails is an error even on a side demonstration.
     fn check_pins(&self, sheet: &Sheet) -> Result<Self, Error> {
         let exercise = self.with_sheet(sheet.clone())?;
-        let pinned = sheet.entries().filter(|entry| entry.pin.whole.is_some());
-        pinned.filter_map(|entry| entry.value.clone().err()).next().map_or(Ok(exercise), Err)
+        for entry in sheet.entries().filter(|entry| entry.pin.whole.is_some()) {
+            sheet.value(entry.name())?;
+        }
+        Ok(exercise)
     }
 
     /// Every value that was pinned, as it now is. `--inputs` makes the same sheet of them.
@@ -189,7 +194,7 @@ impl Lesson {
     }
 
     /// A flat list has no direction, so it may stand for an input that is one column.
-    fn stood_up(&self, name: &str, value: &Value) -> Value {
+    fn as_column_if_needed(&self, name: &str, value: &Value) -> Value {
         let about = self.about(name).filter(|about| about.role == Role::Input);
         match (value, about.and_then(|about| about.shape.as_ref())) {
             (Value::Matrix(list), Some([rows, columns]))

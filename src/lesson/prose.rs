@@ -93,19 +93,18 @@ impl Prose {
                 Part::Figure { formula, offset, .. } => {
                     faults.extend(sheet.evaluate(formula).err().map(|e| (*offset, e.to_string())));
                 }
-                Part::Choice { condition, is_claim, then, otherwise, offset } => match sheet
-                    .holds(condition)
-                {
-                    Ok(false) if *is_claim => {
-                        let message = format!("the numbers contradict the claim {condition}");
-                        faults.push((
-                            *offset,
-                            message + "; mend it, or write {if …} for a free choice",
-                        ));
+                Part::Choice { condition, is_claim, then, otherwise, offset } => {
+                    match sheet.holds(condition) {
+                        Ok(true) => waiting.extend(then.iter().rev()),
+                        Ok(false) if !is_claim => waiting.extend(otherwise.iter().rev()),
+                        Ok(false) => {
+                            let fault = format!("the numbers contradict the claim {condition}");
+                            let remedy = "mend it, or write {if …} for a free choice";
+                            faults.push((*offset, format!("{fault}; {remedy}")));
+                        }
+                        Err(error) => faults.push((*offset, error.to_string())),
                     }
-                    Ok(holds) => waiting.extend(if holds { then } else { otherwise }.iter().rev()),
-                    Err(error) => faults.push((*offset, error.to_string())),
-                },
+                }
             }
         }
         faults

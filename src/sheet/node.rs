@@ -1,4 +1,7 @@
 //! An evaluated formula. Each node keeps its value, so any cell's working can be built on demand.
+//!
+//! `Node`, `Formula` and `Function` are one recursive type in three files: a call names its
+//! function, and a function takes nodes.
 
 use std::sync::Arc;
 

@@ -107,13 +107,12 @@ impl Compiler {
             }
             worked = Some(self.simplify(formula)?);
         }
-        let labelled_by =
-            [&definition.rows, &definition.columns].map(|labelling| match labelling {
-                Labelling::Like(formula) | Labelling::Numbers { formula, .. } => Some(formula),
-                _ => None,
-            });
-        let formulas = [worked.as_ref(), kernel.as_ref()].into_iter().chain(labelled_by).flatten();
-        let needs = formulas.flat_map(Formula::names).collect();
+        let mut needs: Vec<Name> = worked.iter().chain(&kernel).flat_map(Formula::names).collect();
+        for labelling in [&definition.rows, &definition.columns] {
+            if let Labelling::Like(formula) | Labelling::Numbers { formula, .. } = labelling {
+                needs.extend(formula.names());
+            }
+        }
         self.rules.push(Rule { definition, worked, kernel, parts, needs, is_replacement: false });
         Ok(())
     }
@@ -192,13 +191,14 @@ fn has_total(formula: &Formula) -> bool {
 /// A formula from the function tables.
 fn parsed(template: &str) -> &'static Formula {
     static TEMPLATES: LazyLock<HashMap<&str, Formula>> = LazyLock::new(|| {
-        let texts = functions::all().flat_map(|function| match function.kind {
-            Kind::Compound { parts, whole, .. } => {
-                parts.iter().map(|part| part.formula).chain([whole]).collect()
+        let mut texts = Vec::new();
+        for function in functions::all() {
+            if let Kind::Compound { parts, whole, .. } = function.kind {
+                texts.extend(parts.iter().map(|part| part.formula).chain([whole]));
             }
-            _ => Vec::new(),
-        });
-        texts.map(|text| (text, text.parse().expect("the tables hold valid formulas"))).collect()
+        }
+        let parse = |text: &str| text.parse().expect("the tables hold valid formulas");
+        texts.into_iter().map(|text| (text, parse(text))).collect()
     });
     &TEMPLATES[template]
 }

@@ -104,11 +104,17 @@ fn places<'a>(entries: &[&'a Entry], rewriter: &Rewriter) -> Vec<(&'a Name, &'a 
         let whole = rewriter.sheet.entry(owner(entry.name())).filter(|_| entry.is_part());
         whole.and_then(Entry::formula).filter(fits).is_some()
     };
-    let place = |entry: &'a Entry| {
-        let formula = entry.formula().filter(fits).or(entry.worked_formula().filter(fits))?;
-        (entry.pin.whole.is_none() && !is_covered(entry)).then_some((entry.name(), formula))
-    };
-    entries.iter().copied().filter_map(place).collect()
+    let mut places = Vec::new();
+    for &entry in entries {
+        let formula = entry.formula().filter(fits).or(entry.worked_formula().filter(fits));
+        if let Some(formula) = formula
+            && entry.pin.whole.is_none()
+            && !is_covered(entry)
+        {
+            places.push((entry.name(), formula));
+        }
+    }
+    places
 }
 
 /// The sizes that a replacement may mention, where the sheet has them.

@@ -99,15 +99,14 @@ impl Sheet {
             let first = users.cells.len();
             for (row, column) in places().filter(is_near).chain(places().filter(|p| !is_near(p))) {
                 users.is_partial = operands_read > MOST_OPERANDS_READ;
-                let Some(work) = (!users.is_partial).then(|| entry.work(row, column)) else {
+                if users.is_partial {
                     break;
-                };
+                }
+                let Some(work) = entry.work(row, column) else { continue };
                 let mut is_user = false;
-                work.inspect(|work| {
-                    work.each_cell(&mut |operand| {
-                        operands_read += 1;
-                        is_user |= operand == cell;
-                    });
+                work.each_cell(&mut |operand| {
+                    operands_read += 1;
+                    is_user |= operand == cell;
                 });
                 users.cells.extend(is_user.then(|| Cell::new(entry.name().clone(), row, column)));
             }

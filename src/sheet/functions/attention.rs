@@ -15,7 +15,7 @@ pub(super) const TABLE: &[Function] = &[
         .reads_no_numbers()
         .means(
             "`distances(a, b)` has a row for each row of `a` and a column for each row of `b`: the \
-         position of the first minus that of the second, when the two end at the same place.",
+             position of the first minus that of the second, when the two end at the same place.",
         ),
     Function {
         reminder: Some(sinusoids_reminder),

@@ -14,17 +14,13 @@ pub(super) const TABLE: &[Function] = &[
     two("or", Operator::Max).written(Between(1)),
     two("and", Operator::Min).written(Between(2)),
     shorthand("not", &["x"], "x == 0").written(Before("not ", 3)),
-    two("<", Other(&comparison(" < ", "<", |x, y| f64::from(is_less(x, y))))).written(Between(4)),
-    two("<=", Other(&comparison(" <= ", "<=", |x, y| f64::from(x < y || is_equal(x, y)))))
-        .written(Between(4)),
-    two(">", Other(&comparison(" > ", ">", |x, y| f64::from(is_less(y, x))))).written(Between(4)),
-    two(">=", Other(&comparison(" >= ", ">=", |x, y| f64::from(x > y || is_equal(x, y)))))
-        .written(Between(4)),
-    two("==", Other(&comparison(" == ", "=", |x, y| f64::from(is_equal(x, y)))))
-        .written(Between(4))
+    compare("<", &comparison(" < ", "<", |x, y| f64::from(is_less(x, y)))),
+    compare("<=", &comparison(" <= ", "<=", |x, y| f64::from(x < y || is_equal(x, y)))),
+    compare(">", &comparison(" > ", ">", |x, y| f64::from(is_less(y, x)))),
+    compare(">=", &comparison(" >= ", ">=", |x, y| f64::from(x > y || is_equal(x, y)))),
+    compare("==", &comparison(" == ", "=", |x, y| f64::from(is_equal(x, y))))
         .means("`a == b` is 1 where the two are equal, and 0 elsewhere."),
-    two("!=", Other(&comparison(" != ", "<>", |x, y| f64::from(!is_equal(x, y)))))
-        .written(Between(4)),
+    compare("!=", &comparison(" != ", "<>", |x, y| f64::from(!is_equal(x, y)))),
     two("+", Operator::Add).written(Between(5)),
     two("-", Operator::Subtract).written(Between(5)),
     two("*", Operator::Multiply).written(Between(6)).means("`a * b` multiplies cell by cell."),
@@ -71,6 +67,10 @@ const fn one(name: &'static str, operator: Operator) -> Function {
 
 const fn two(name: &'static str, operator: Operator) -> Function {
     function(name, &["x", "y"], Kind::Cellwise(operator))
+}
+
+const fn compare(sign: &'static str, comparison: &'static Operation) -> Function {
+    two(sign, Other(comparison)).written(Between(4))
 }
 
 type Apply = fn(f64, f64) -> f64;
