@@ -1,5 +1,7 @@
 //! Names as people type them, and people's text as it may safely be shown.
 
+use std::path::is_separator;
+
 /// The one of `known` that `typed` means: itself, or the only one that differs just by case.
 pub fn resolve<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let lower = typed.to_lowercase();
@@ -48,6 +50,18 @@ pub fn printable_lines(text: &str) -> String {
     text.split('\n').map(printable).collect::<Vec<_>>().join("\n")
 }
 
+/// `word` as it must be typed into this system's shell.
+pub fn shell_quoted(word: &str) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || is_separator(c) || "-_.,:=".contains(c);
+    if !word.is_empty() && word.chars().all(is_plain) {
+        word.to_owned()
+    } else if cfg!(windows) {
+        format!("\"{}\"", word.replace('"', "\"\""))
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
+}
+
 /// `1 row`, `3 rows`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
@@ -70,6 +84,13 @@ mod tests {
         assert_eq!(advice("sacle", KNOWN), "did you mean scale?");
         assert_eq!(advice("Wqq", KNOWN), "did you mean Wq?");
         assert_eq!(advice("zebra", KNOWN), "expected one of V, v, Wq, Wk, scale");
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn only_words_that_a_shell_would_change_are_quoted() {
+        let quoted = ["X=1,0", "a/é.toml", "my file", "it's", "$HOME", ""].map(shell_quoted);
+        assert_eq!(quoted, ["X=1,0", "a/é.toml", "'my file'", r"'it'\''s'", "'$HOME'", "''"]);
     }
 
     #[test]

@@ -17,7 +17,7 @@ use crate::export::handout::{Format, Handout};
 use crate::export::latex;
 use crate::export::variants::{self, Assignment, MAX_VARIANTS, Problem};
 use crate::lesson::course;
-use crate::spelling::{counted, printable};
+use crate::spelling::{counted, printable, shell_quoted};
 use progress::Progress;
 
 #[derive(clap::Args)]
@@ -244,10 +244,7 @@ fn command<'a>(words: impl IntoIterator<Item = &'a str>, options: &LessonOptions
     let sets = options.set.iter().map(|setting| ("--set", Some(setting.clone())));
     let options =
         single.into_iter().chain(sets).filter_map(|(flag, value)| Some([flag.to_owned(), value?]));
-    let quoted = |word: String| {
-        let is_plain = word.chars().all(|c| c.is_ascii_alphanumeric() || "-_.,=/".contains(c));
-        if is_plain { word } else { format!("'{}'", word.replace('\'', r"'\''")) }
-    };
-    let words = words.into_iter().map(str::to_owned).chain(options.flatten()).map(quoted);
+    let words = words.into_iter().map(str::to_owned).chain(options.flatten());
+    let words = words.map(|word| shell_quoted(&word));
     format!("byhand {}", words.collect::<Vec<_>>().join(" "))
 }

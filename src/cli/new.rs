@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, bail};
 
-use crate::spelling::printable;
+use crate::spelling::{printable, shell_quoted};
 
 const STARTER: &str = include_str!("../../lessons/starter.toml");
 
@@ -34,7 +34,9 @@ pub fn run(Arguments { name }: &Arguments) -> anyhow::Result<ExitCode> {
         }
         outcome => outcome.with_context(|| format!("cannot write {path}"))?,
     }
-    let (shown, argument) = (printable(&path), printable(&as_argument(&path)));
+    // A leading dash would be taken for an option.
+    let argument = if path.starts_with('-') { format!("./{path}") } else { path.clone() };
+    let (shown, argument) = (printable(&path), printable(&shell_quoted(&argument)));
     super::print(|out| {
         writeln!(out, "Wrote {shown}. Open it in your editor, and beside it run:\n")?;
         writeln!(out, "  byhand learn {argument}    reloads whenever you save")?;
@@ -46,16 +48,4 @@ fn write_starter(path: &Path) -> io::Result<()> {
     let written = File::create_new(path)?.write_all(STARTER.as_bytes());
     // Half a file would stand in the way of the next try.
     written.inspect_err(|_| _ = fs::remove_file(path))
-}
-
-/// `path` as it must be typed into a shell.
-fn as_argument(path: &str) -> String {
-    let path = if path.starts_with('-') { format!("./{path}") } else { path.to_owned() };
-    if path.chars().all(|c| c.is_alphanumeric() || is_separator(c) || "._-:".contains(c)) {
-        path
-    } else if cfg!(windows) {
-        format!("\"{path}\"")
-    } else {
-        format!("'{}'", path.replace('\'', r"'\''"))
-    }
 }
