@@ -118,7 +118,7 @@ impl App {
             (Action::Suspend, _) => self.requests.push(Request::Suspend),
             (Action::Theme, _) => {
                 self.context.theme.palette = self.context.theme.palette.next();
-                let name = self.context.theme.palette.name();
+                let name = self.context.theme.palette.name().to_owned();
                 self.say(format!("Theme: {name}."));
                 self.carry_out(vec![Effect::record(Change::Theme(name))]);
             }

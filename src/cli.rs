@@ -5,6 +5,7 @@ mod compare;
 mod completions;
 mod explain;
 mod export;
+mod files;
 mod learn;
 mod lint;
 mod list;
@@ -17,6 +18,7 @@ mod present;
 mod progress;
 mod quiz;
 mod show;
+mod theme;
 
 use std::io::{self, Write};
 use std::process::ExitCode;

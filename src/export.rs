@@ -1,21 +1,18 @@
-//! Lessons as documents and data, and a class's answers as marks.
+//! File formats: a lesson or a problem as a document, a workbook, a picture or data.
 
+pub mod accepted;
+pub mod csv;
 pub mod document;
-pub mod files;
-pub mod handout;
+pub mod html;
 pub mod json;
 pub mod latex;
 pub mod markdown;
-pub mod marks;
-pub mod text;
-pub mod variants;
+pub mod moodle;
+pub mod problem;
+pub mod svg;
+pub mod worksheet;
+#[cfg(not(target_family = "wasm"))]
+pub mod xlsx;
 
-mod accepted;
-mod csv;
 mod glossary;
-mod html;
 mod ink;
-mod moodle;
-mod svg;
-mod worksheet;
-mod xlsx;

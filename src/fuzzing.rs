@@ -5,11 +5,12 @@
 use std::io::{self, Cursor};
 use std::sync::{Arc, LazyLock};
 
-use crate::export::{json, markdown, text};
+use crate::export::{json, markdown};
 use crate::input::{self, Given, Table, limits};
 use crate::lesson::{Exercise, Lesson, Setup, SourceFile, course};
 use crate::lint::lint;
 use crate::model::Checkpoint;
+use crate::plain::text;
 use crate::sheet::{Cell, Entry, Formula, Name, Sheet};
 use crate::view::Theme;
 

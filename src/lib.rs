@@ -8,6 +8,7 @@ pub mod compute;
 pub mod fuzzing;
 
 mod app;
+mod class;
 #[cfg(not(target_family = "wasm"))]
 mod cli;
 mod code;

@@ -3,6 +3,7 @@
 mod learn;
 mod lines;
 mod quiz;
+pub mod text;
 
 pub use learn::learn;
 pub use lines::Lines;

@@ -14,6 +14,7 @@ mod slide;
 mod step;
 pub mod text;
 mod theme;
+pub mod transcript;
 mod working;
 
 use std::collections::HashSet;

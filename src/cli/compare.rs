@@ -10,11 +10,11 @@ use serde_json::{Value as Json, json};
 use super::check::Format;
 use super::options::{LessonOptions, ScreenOptions};
 use crate::code::compare::{Comparison, Difference, Submission, compare};
-use crate::export;
 use crate::figure;
 use crate::input::{arrays, quoted};
 use crate::lesson::{Exercise, Role, course};
 use crate::spelling::counted;
+use crate::view::transcript;
 use crate::view::{DESIGN_SIZE, text};
 
 #[derive(clap::Args)]
@@ -148,7 +148,7 @@ fn explained(exercise: &Exercise, difference: &Difference) -> Vec<String> {
         lines.extend(
             ["", "No single known slip gives your numbers. The working:"].map(String::from),
         );
-        lines.extend(export::text::working(&Exercise { digits: 4, ..exercise.clone() }, cell));
+        lines.extend(transcript::working(&Exercise { digits: 4, ..exercise.clone() }, cell));
     }
     lines
 }

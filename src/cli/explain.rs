@@ -3,7 +3,8 @@
 use std::process::ExitCode;
 
 use super::options::{Format, LessonOptions, ScreenOptions};
-use crate::export::{json, markdown, text};
+use crate::export::{json, markdown};
+use crate::plain::text;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  byhand explain xl 'B[0,1]' --digits 4")]

@@ -1,5 +1,6 @@
 //! `byhand export`
 
+mod handout;
 mod progress;
 
 use std::io::{self, Write};
@@ -10,14 +11,16 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail};
 use rayon::prelude::*;
 
+use super::files::{self, Batch};
 use super::options::{LessonOptions, ScreenOptions};
+use crate::class::assignment::{Assignment, MAX_VARIANTS, answer_table};
+use crate::class::variant::Variant;
 use crate::export::document::Kind;
-use crate::export::files::{self, Batch};
-use crate::export::handout::{Format, Handout};
 use crate::export::latex;
-use crate::export::variants::{self, Assignment, MAX_VARIANTS, Problem};
+use crate::export::problem::Problem;
 use crate::lesson::course;
 use crate::spelling::{counted, printable, shell_quoted};
+use handout::{Format, Handout};
 use progress::Progress;
 
 #[derive(clap::Args)]
@@ -146,23 +149,23 @@ fn write_variants(
 
     let mut progress = Progress::new(count);
     let problems = assignment.variants(count, |done| progress.show("Drawing", done))?;
-    let answers = variants::answer_table(&problems);
+    let answers = answer_table(&problems);
     // The worksheets and their keys share one table.
     if !table.is_file() || std::fs::read(&table).is_ok_and(|old| old != answers.as_bytes()) {
         batch.add(&table, answers.as_bytes())?;
     }
     let mut pieces = Vec::new();
     for (index, share) in problems.chunks(SHARE).enumerate() {
-        let written: Vec<_> = share.par_iter().map(|problem| handout.piece(problem)).collect();
-        for (problem, piece) in share.iter().zip(written) {
+        let written: Vec<_> = share.par_iter().map(|(_, problem)| handout.piece(problem)).collect();
+        for ((variant, problem), piece) in share.iter().zip(written) {
             let piece = piece?;
-            if std::ptr::eq(problem, &problems[0]) {
+            if *variant == problems[0].0 {
                 warn_of_missing_characters(handout, &piece);
             }
             match together {
                 Some(_) => pieces.extend(piece),
                 None => batch.add(
-                    &output.join(file_name(handout, problem)),
+                    &output.join(file_name(handout, *variant)),
                     &handout.file(problem, piece),
                 )?,
             }
@@ -170,7 +173,7 @@ fn write_variants(
         progress.show("Writing", index * SHARE + share.len());
     }
     if let Some(path) = &together {
-        batch.add(path, &handout.file(&problems[0], pieces))?;
+        batch.add(path, &handout.file(&problems[0].1, pieces))?;
     }
     batch.finish()?;
     drop(progress);
@@ -191,8 +194,8 @@ fn write_variants(
 }
 
 /// A warning of variants that an earlier export left in `folder`.
-fn leftovers(folder: &Path, problems: &[Problem]) -> Option<String> {
-    let stems: Vec<String> = problems.iter().filter_map(|p| Some(p.variant?.file_stem())).collect();
+fn leftovers(folder: &Path, problems: &[(Variant, Problem)]) -> Option<String> {
+    let stems: Vec<String> = problems.iter().map(|(variant, _)| variant.file_stem()).collect();
     let names = std::fs::read_dir(folder).ok()?.flatten().map(|entry| entry.file_name());
     let is_left = |name: &String| {
         let stem = name.split('.').next().unwrap_or(name).trim_end_matches("-key");
@@ -204,8 +207,8 @@ fn leftovers(folder: &Path, problems: &[Problem]) -> Option<String> {
     ))
 }
 
-fn file_name(handout: &Handout, problem: &Problem) -> String {
-    let stem = problem.variant.map(variants::Variant::file_stem).unwrap_or_default();
+fn file_name(handout: &Handout, variant: Variant) -> String {
+    let stem = variant.file_stem();
     format!(
         "{stem}{}.{}",
         if handout.kind == Kind::Key { "-key" } else { "" },

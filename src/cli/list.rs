@@ -3,8 +3,9 @@
 use std::process::ExitCode;
 
 use super::options::Format;
-use crate::export::{json, markdown, text};
+use crate::export::{json, markdown};
 use crate::lesson::course;
+use crate::plain::text;
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 
+use super::files::{self, Batch};
 use super::options::LessonOptions;
-use crate::export::files::{self, Batch};
-use crate::export::marks::{self, report};
-use crate::export::variants::Assignment;
+use crate::class::assignment::Assignment;
+use crate::class::marks::{self, report};
 use crate::lesson::course;
 
 #[derive(clap::Args)]

@@ -118,7 +118,7 @@ impl ScreenOptions {
     pub fn session(&self) -> Session {
         let (mut store, progress) = Store::open(home());
         if let Some(palette) = self.theme {
-            store.record([Change::Theme(palette.name())]);
+            store.record([Change::Theme(palette.name().to_owned())]);
         }
         let palette = progress.theme.as_ref().and_then(|name| Palette::from_str(name, true).ok());
         let theme = Theme { palette: self.theme.or(palette).unwrap_or_default(), ..self.theme() };

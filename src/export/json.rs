@@ -7,6 +7,7 @@ use crate::lesson::course::Listing;
 use crate::lesson::{Exercise, Role};
 use crate::sheet::slips::owner;
 use crate::sheet::{Cell, Matrix, Name, Value};
+use crate::view::transcript;
 
 pub fn list(listings: &[Listing]) -> Json {
     let listing = |listing: &Listing| {
@@ -76,7 +77,7 @@ pub fn explain(exercise: &Exercise, cell: &Cell) -> Json {
         "cell": cell.to_string(),
         "value": sheet.number(cell),
         "formula": sheet.entry(&cell.name).and_then(|entry| entry.formula()).map(ToString::to_string),
-        "working": super::text::working(exercise, cell).iter().map(|line| line.trim()).collect::<Vec<_>>(),
+        "working": transcript::working(exercise, cell).iter().map(|line| line.trim()).collect::<Vec<_>>(),
         "operands": operands.iter().map(operand).collect::<Json>(),
     })
 }

@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 use std::io::{self, Write};
 
-use super::text;
 use crate::lesson::course::Listing;
 use crate::lesson::{Exercise, Paragraph, Tone, Wording};
 use crate::sheet::{Cell, Name};
 use crate::spelling::printable;
+use crate::view::transcript;
 
 pub fn list(out: &mut dyn Write, listings: &[Listing]) -> io::Result<()> {
     let heading = ["lesson", "title", "length and order", "about"].map(str::to_owned).to_vec();
@@ -23,7 +23,7 @@ pub fn show(out: &mut dyn Write, exercise: &Exercise) -> io::Result<()> {
     block(format!("# {}", escaped(&exercise.lesson.title)))?;
     let mut printed = HashSet::new();
     for (place, step) in exercise.steps().enumerate() {
-        block(format!("## {}", escaped(&text::heading(exercise, place, step))))?;
+        block(format!("## {}", escaped(&transcript::heading(exercise, place, step))))?;
         if let Some(misfit) = step.misfit(&exercise.sheet) {
             block(escaped(&misfit))?;
             continue;
@@ -33,23 +33,23 @@ pub fn show(out: &mut dyn Write, exercise: &Exercise) -> io::Result<()> {
             let cell = |wording: &Wording| prose(wording).replace("\n\n", " ");
             block(table(rows.iter().map(|row| row.iter().map(cell).collect()).collect(), "---"))?;
         }
-        block(code(&text::formulas(exercise, step)))?;
+        block(code(&transcript::formulas(exercise, step)))?;
         for name in step.numbers(&exercise.sheet) {
             if printed.insert(name.clone()) || step.fill.contains(&name) {
                 block(value(exercise, &name))?;
             }
         }
         for cell in step.chosen_cells(&exercise.sheet) {
-            block(code(&text::working(exercise, &cell)))?;
+            block(code(&transcript::working(exercise, &cell)))?;
         }
-        block(prose(&text::closing(exercise, step)))?;
+        block(prose(&transcript::closing(exercise, step)))?;
     }
-    text::left_over(exercise, &printed).try_for_each(|name| block(value(exercise, name)))
+    transcript::left_over(exercise, &printed).try_for_each(|name| block(value(exercise, name)))
 }
 
 pub fn explain(out: &mut dyn Write, exercise: &Exercise, cell: &Cell) -> io::Result<()> {
-    writeln!(out, "{}", code(&text::working(exercise, cell)))?;
-    let mut facts = text::neighbours(exercise, cell).into_iter();
+    writeln!(out, "{}", code(&transcript::working(exercise, cell)))?;
+    let mut facts = transcript::neighbours(exercise, cell).into_iter();
     facts.try_for_each(|(heading, fact)| writeln!(out, "- **{heading}**: {}", escaped(&fact)))
 }
 
@@ -96,8 +96,8 @@ fn table(rows: Vec<Vec<String>>, alignment: &str) -> String {
 }
 
 fn value(exercise: &Exercise, name: &Name) -> String {
-    text::setting(exercise, name).map(|setting| escaped(&setting)).unwrap_or_else(|| {
-        let rows = text::figures(exercise, name);
+    transcript::setting(exercise, name).map(|setting| escaped(&setting)).unwrap_or_else(|| {
+        let rows = transcript::figures(exercise, name);
         table(
             rows.iter().map(|row| row.iter().map(|cell| escaped(cell)).collect()).collect(),
             "--:",

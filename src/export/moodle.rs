@@ -4,7 +4,7 @@
 use super::accepted::Accepted;
 use super::document::{self, Block, Figure, Grid, Label, Slot};
 use super::ink::{Ink, escaped};
-use super::variants::Problem;
+use super::problem::Problem;
 use crate::figure;
 use crate::lesson::Tone;
 use crate::sheet::Cell;

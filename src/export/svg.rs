@@ -9,7 +9,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::ink::{Rgb, escaped, without_keys};
 use crate::lesson::Exercise;
-use crate::view::{self, Colours, DESIGN_SIZE, Palette, Scene, Size, StepView, Theme};
+use crate::view::{self, Colours, DESIGN_SIZE, Palette, Scene, Size, StepView, Theme, transcript};
 
 /// A character's box, in pixels. Type of 20 pixels is 12 wide.
 const ACROSS: usize = 12;
@@ -25,7 +25,7 @@ pub fn step(exercise: &Exercise, place: usize, with_words: bool, palette: Palett
     let mut view = StepView::new(place, true);
     if with_words {
         let mut words = exercise.wording(&step.text);
-        words.paragraphs.extend(super::text::closing(exercise, step).paragraphs);
+        words.paragraphs.extend(transcript::closing(exercise, step).paragraphs);
         let width = DESIGN_SIZE.page().width;
         view.instead_of_prose = Some(view::text::prose(&scene, &without_keys(words), width, 1));
     }

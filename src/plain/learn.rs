@@ -3,10 +3,11 @@
 use std::io;
 
 use super::lines::Lines;
-use crate::export::text;
+use super::text;
 use crate::lesson::{Edits, Exercise, Standing, Stepper, Wording};
 use crate::progress::Change;
 use crate::sheet::Cell;
+use crate::view::transcript;
 
 const COMMANDS: &str = "Enter: go on. n: finish this step. p: previous step. A step's number: go there. \
     A cell, such as B[0,1]: its working. A name: what it is. NAME=VALUE: change it. q: quit.";
@@ -42,7 +43,7 @@ pub fn learn(lines: &mut Lines, exercise: Exercise) -> io::Result<Option<Edits>>
                     .as_ref()
                     .filter(|_| !was_complete && stepper.reveal().cells.len() > worked)
                 {
-                    lines.say(text::working(&stepper.exercise, cell))?;
+                    lines.say(transcript::working(&stepper.exercise, cell))?;
                 }
                 if !was_complete && stepper.is_complete() {
                     close_step(lines, &stepper)?;
@@ -85,14 +86,14 @@ fn open_step(lines: &mut Lines, stepper: &Stepper) -> io::Result<()> {
     for name in step.numbers(&exercise.sheet).iter().filter(|name| !step.fill.contains(name)) {
         lines.say(text::value(exercise, name))?;
     }
-    lines.say(text::formulas(exercise, step))?;
+    lines.say(transcript::formulas(exercise, step))?;
     if stepper.is_complete() { close_step(lines, stepper) } else { Ok(()) }
 }
 
 fn close_step(lines: &mut Lines, stepper: &Stepper) -> io::Result<()> {
     let (exercise, step) = (&stepper.exercise, stepper.step());
     step.fill.iter().try_for_each(|name| lines.say(text::value(exercise, name)))?;
-    lines.prose(&text::closing(exercise, step))
+    lines.prose(&transcript::closing(exercise, step))
 }
 
 fn look_up(lines: &mut Lines, exercise: &Exercise, typed: &str) -> io::Result<()> {
@@ -100,7 +101,8 @@ fn look_up(lines: &mut Lines, exercise: &Exercise, typed: &str) -> io::Result<()
         facts.into_iter().map(|(heading, fact)| format!("{heading}: {fact}")).collect::<Vec<_>>()
     };
     let about_cell = |cell: Cell| {
-        [text::working(exercise, &cell), facts(text::neighbours(exercise, &cell))].concat()
+        [transcript::working(exercise, &cell), facts(transcript::neighbours(exercise, &cell))]
+            .concat()
     };
     match (exercise.sheet.resolve(typed), exercise.sheet.cell(typed)) {
         (Ok(name), Err(_)) => {

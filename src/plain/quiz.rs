@@ -3,12 +3,13 @@
 use std::io;
 
 use super::lines::Lines;
-use crate::export::text;
+use super::text;
 use crate::input::answer;
 use crate::lesson::{Panel, Wording};
 use crate::progress::Change;
 use crate::quiz::{Kind, Question, Reply, Sitting};
 use crate::spelling::counted;
+use crate::view::transcript;
 
 const COMMANDS: &str = "Type your answer, or the number of your choice. h: a hint. q: quit.";
 /// Of a larger matrix, only the numbers that are needed are read out.
@@ -172,6 +173,8 @@ fn feedback(question: &Question, reply: &Reply) -> Vec<String> {
             }));
         }
     }
-    lines.extend(question.typed_cell().into_iter().flat_map(|cell| text::working(exercise, cell)));
+    lines.extend(
+        question.typed_cell().into_iter().flat_map(|cell| transcript::working(exercise, cell)),
+    );
     lines
 }

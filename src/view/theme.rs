@@ -8,23 +8,18 @@ use ratatui::text::Span;
 use crate::lesson::Colour;
 use crate::spelling::printable;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Palette {
-    /// Colours that read on the terminal's own background, dark or light
     #[default]
     Auto,
-    /// High contrast on black
     Dark,
-    /// High contrast on white
     Light,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Colours {
     #[default]
-    #[value(name = "256")]
     Indexed,
-    #[value(name = "16")]
     Basic,
     None,
 }
@@ -47,8 +42,12 @@ impl Palette {
     }
 
     /// As `--theme` takes it.
-    pub fn name(self) -> String {
-        format!("{self:?}").to_lowercase()
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Auto => "auto",
+            Self::Dark => "dark",
+            Self::Light => "light",
+        }
     }
 }
 

@@ -3,12 +3,12 @@
 use super::{Block, Document, Grid, Kind, Section, Working, figures, formula, solution};
 use crate::export::accepted::Accepted;
 use crate::export::ink::{self, Ink, Line};
-use crate::export::text;
-use crate::export::variants::Problem;
+use crate::export::problem::Problem;
 use crate::export::worksheet::{Worksheet, check_size};
 use crate::figure;
 use crate::lesson::{Exercise, Operand, Step, Wording};
 use crate::sheet::{Cell, Error, Name};
+use crate::view::transcript;
 
 /// Of a larger matrix, only the cells that the lesson chooses are written out.
 const MOST_WORKINGS: usize = 256;
@@ -48,7 +48,7 @@ fn blocks(exercise: &Exercise, step: &Step) -> Vec<Block> {
     let panels = step.panels.iter().filter_map(|panel| figures::of_panel(exercise, panel));
     blocks.extend((!step.panels.is_empty()).then(|| Block::Figures(panels.flatten().collect())));
     blocks.extend(workings(exercise, step.chosen_cells(&exercise.sheet), &step.fill));
-    blocks.extend(prose(text::closing(exercise, step), Block::Notice));
+    blocks.extend(prose(transcript::closing(exercise, step), Block::Notice));
     blocks.extend(solution(exercise, step).map(Block::Notice));
     blocks
 }

@@ -2,7 +2,7 @@
 
 use super::{Block, Document, Kind, Section, Working, solution};
 use crate::export::ink::{self, Ink};
-use crate::export::variants::Problem;
+use crate::export::problem::Problem;
 use crate::lesson::{Exercise, Script, Step};
 
 pub fn notes(problem: &Problem) -> Document {

@@ -3,7 +3,7 @@
 use super::{Block, Document, Grid, Kind, Section, figures, formula};
 use crate::export::glossary::Glossary;
 use crate::export::ink::{self, Ink, Line};
-use crate::export::variants::Problem;
+use crate::export::problem::Problem;
 use crate::export::worksheet::{Task, Worksheet};
 use crate::figure;
 use crate::lesson::Operand;

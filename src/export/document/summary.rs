@@ -3,7 +3,7 @@
 use super::{Block, Document, Kind, Section};
 use crate::export::glossary::Glossary;
 use crate::export::ink::{self, Ink, Line, Rgb};
-use crate::export::variants::Problem;
+use crate::export::problem::Problem;
 use crate::lesson::{About, Exercise, Role};
 use crate::marking::{Marker, Slip};
 use crate::sheet::Name;

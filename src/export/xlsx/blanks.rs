@@ -6,7 +6,7 @@ use crate::export::accepted::Accepted;
 use crate::export::document;
 use crate::export::glossary::Glossary;
 use crate::export::ink::Rgb;
-use crate::export::variants::Problem;
+use crate::export::problem::Problem;
 use crate::sheet::{Cell, Matrix, Name, Value};
 
 const RIGHT: &str = "\"✓\"";

@@ -6,7 +6,7 @@ use super::Writer;
 use super::formula::{Layout, Translator};
 use super::package::{Content, Highlight, Look, workbook};
 use crate::export::ink::Rgb;
-use crate::export::variants::Problem;
+use crate::export::problem::Problem;
 use crate::export::worksheet::{Worksheet, check_size, role};
 use crate::lesson::Role;
 use crate::sheet::{Entry, Formula, Name, Value};

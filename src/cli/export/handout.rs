@@ -4,9 +4,9 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 
-use super::document::{self, Document, Kind};
-use super::variants::Problem;
-use super::{html, latex, moodle, svg, xlsx};
+use crate::export::document::{self, Document, Kind};
+use crate::export::problem::Problem;
+use crate::export::{html, latex, moodle, svg, xlsx};
 use crate::lesson::Exercise;
 use crate::view::Palette;
 

@@ -9,8 +9,9 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 use rayon::prelude::*;
 
-use super::accepted::Accepted;
-use super::variants::{Assignment, Variant};
+use super::assignment::Assignment;
+use super::variant::Variant;
+use crate::export::accepted::Accepted;
 use crate::input::records::{self, Record};
 use crate::input::{self, quoted};
 use crate::marking::{Mark, Verdict};

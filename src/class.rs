@@ -1,0 +1,5 @@
+//! A class's work: a problem for each student, and the marks for their answers.
+
+pub mod assignment;
+pub mod marks;
+pub mod variant;
