@@ -15,6 +15,7 @@ use crate::tensor_file::{self, TensorFile};
 
 /// Named matrices. NaN and the infinities are kept, since they may be the bug being looked for.
 /// An array that cannot be read is an error only if it is wanted.
+#[cfg(not(target_family = "wasm"))]
 pub fn read(path: &Path, is_wanted: Wanted) -> Result<Vec<(String, Given)>> {
     text::load(path, |bytes| parse(bytes, is_wanted))
 }

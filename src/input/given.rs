@@ -15,6 +15,7 @@ impl Given {
     /// The VALUE of `--set NAME=VALUE`: a number, a literal, a file or a word.
     ///
     /// `0,5` is a row of two. A caller that wants one number tries [`number::parse`] first.
+    #[cfg(not(target_family = "wasm"))]
     pub fn from_argument(value: &str) -> Result<Self> {
         // The Windows command prompt leaves single quotes in place.
         let unquoted = |quote| value.trim().strip_prefix(quote)?.strip_suffix(quote);

@@ -19,6 +19,7 @@ pub type Wanted<'a> = &'a dyn Fn(&str) -> bool;
 /// The values in file order. A masked cell is minus infinity; all others are finite.
 ///
 /// Of what `show --format json` printed only the inputs are taken, so that results still follow.
+#[cfg(not(target_family = "wasm"))]
 pub fn read(path: &Path, is_input: Wanted) -> Result<Vec<(String, Given)>> {
     text::load(path, |bytes| parse(&text::decode(bytes)?, is_input))
 }

@@ -13,6 +13,7 @@ pub struct Record {
 }
 
 /// The rows that are not blank, titles and header included.
+#[cfg(not(target_family = "wasm"))]
 pub fn read(path: &Path) -> Result<Vec<Record>> {
     text::load(path, |bytes| parse(&text::decode(bytes)?))
 }

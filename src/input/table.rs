@@ -25,6 +25,7 @@ pub fn parse(text: &str) -> Result<Table> {
 }
 
 /// A text or `.npy` file, whatever its name ends in. Every value is finite.
+#[cfg(not(target_family = "wasm"))]
 pub fn read(path: &Path) -> Result<Table> {
     text::load(path, from_bytes)
 }

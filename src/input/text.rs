@@ -9,11 +9,13 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use super::{Error, Result, limits};
 
 /// A text file of at most `limit` bytes.
+#[cfg(not(target_family = "wasm"))]
 pub fn read(path: &Path, limit: usize) -> Result<String> {
     decode(&read_bytes(path, limit)?).map_err(|error| error.in_file(path))
 }
 
 /// A file of at most `limit` bytes. It may be a pipe, and need not end.
+#[cfg(not(target_family = "wasm"))]
 pub fn read_bytes(path: &Path, limit: usize) -> Result<Vec<u8>> {
     let unreadable = |error: io::Error| {
         Error::new(match error.kind() {
@@ -33,6 +35,7 @@ pub fn read_bytes(path: &Path, limit: usize) -> Result<Vec<u8>> {
 }
 
 /// Parses a file's bytes with `parse`, and names the file in any error.
+#[cfg(not(target_family = "wasm"))]
 pub(super) fn load<T>(path: &Path, parse: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
     parse(&read_bytes(path, limits::FILE_BYTES)?).map_err(|error| error.in_file(path))
 }

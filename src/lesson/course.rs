@@ -104,6 +104,7 @@ pub fn built_in(typed: &str) -> Option<&'static str> {
     spelling::resolve(&typed.replace('_', "-"), ids())
 }
 
+#[cfg(not(target_family = "wasm"))]
 pub fn exists(typed: &str) -> bool {
     built_in(typed).is_some() || Path::new(typed).is_file()
 }
@@ -113,6 +114,16 @@ pub fn open(typed: &str) -> Result<Lesson, Error> {
     if let Some(&(id, text)) = FILES.iter().find(|&&(id, _)| Some(id) == built_in(typed)) {
         return Ok(Lesson::parse(id, source(id, text))?);
     }
+    open_file(typed)
+}
+
+#[cfg(target_family = "wasm")]
+fn open_file(typed: &str) -> Result<Lesson, Error> {
+    Err(Error::Unknown { name: typed.to_owned(), advice: spelling::advice(typed, ids()) })
+}
+
+#[cfg(not(target_family = "wasm"))]
+fn open_file(typed: &str) -> Result<Lesson, Error> {
     let path = Path::new(typed);
     if !path.exists() && !typed.contains(['/', '\\', '.']) {
         let advice = if path.with_extension("toml").exists() {

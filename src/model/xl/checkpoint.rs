@@ -104,6 +104,7 @@ impl Model {
     }
 }
 
+#[cfg(not(target_family = "wasm"))]
 impl Checkpoint<File> {
     pub fn open(path: &Path) -> Result<Self, CheckpointError> {
         if !path.metadata()?.is_file() {
