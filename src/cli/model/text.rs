@@ -61,28 +61,29 @@ impl<R: Read> Text<R> {
         Ok(text)
     }
 
-    fn fill(&mut self) -> anyhow::Result<()> {
+    /// Returns whether there was more to read.
+    fn fill(&mut self) -> anyhow::Result<bool> {
         let read = self.source.by_ref().take(PIECE as u64).read_to_end(&mut self.pending);
-        read.with_context(|| format!("cannot read {}", self.name))?;
-        Ok(())
+        Ok(read.with_context(|| format!("cannot read {}", self.name))? > 0)
     }
 
     pub fn next_piece(&mut self) -> anyhow::Result<Option<Vec<u8>>> {
-        self.fill()?;
+        let is_last = !self.fill()?;
         let mut piece = std::mem::take(&mut self.pending);
-        let is_end = piece.is_empty();
         if let Some(mut decoder) = self.utf16.take() {
-            // Two bytes become at most three, and the last piece may have left half a character.
+            // Two bytes become at most three, and the piece before may have left half a character.
             let mut text = String::with_capacity(2 * piece.len() + 8);
             let (result, _) =
-                decoder.decode_to_string_without_replacement(&piece, &mut text, is_end);
+                decoder.decode_to_string_without_replacement(&piece, &mut text, is_last);
             let is_whole = result == DecoderResult::InputEmpty;
             ensure!(is_whole, "{} is damaged UTF-16 text; save it again as UTF-8", self.name);
-            self.utf16 = (!is_end).then_some(decoder);
+            self.utf16 = (!is_last).then_some(decoder);
             piece = text.into_bytes();
         }
-        if is_end || self.raw {
-            return Ok((!is_end).then_some(piece));
+        if is_last && piece.is_empty() {
+            return Ok(None);
+        } else if self.raw {
+            return Ok(Some(piece));
         }
         piece.retain_mut(|byte| {
             let ends_pair = self.after_return && *byte == b'\n';
@@ -136,7 +137,8 @@ mod tests {
     fn cut_utf16_is_refused() {
         let whole = utf16("\u{feff}a😀", u16::to_le_bytes);
         for cut in 1..4 {
-            let error = read(&whole[..whole.len() - cut], false).unwrap_err();
+            let mut text = Text::new(&whole[..whole.len() - cut], "text".into(), false).unwrap();
+            let error = text.next_piece().unwrap_err();
             assert!(error.to_string().contains("damaged UTF-16"));
         }
     }
