@@ -136,11 +136,8 @@ impl Parser<'_> {
                 self.rest = &self.rest[1..];
                 (commas, after_comma) = (commas + 1, true);
             } else {
-                row.push(if matches!(next, '[' | '(') {
-                    self.list(depth + 1)?
-                } else {
-                    self.cell()?
-                });
+                let is_list = matches!(next, '[' | '(');
+                row.push(if is_list { self.list(depth + 1)? } else { self.cell()? });
                 after_comma = false;
             }
             self.cells += 1;

@@ -71,23 +71,28 @@ fn filled<'a>(row: &'a Row) -> impl Iterator<Item = &'a str> + Clone {
 
 /// The commonest length of the rows that hold numbers; the longer one, in a tie.
 fn usual_width(rows: &[Row]) -> Option<usize> {
-    let mostly_numeric = |row: &&Row| filled(row).take(4).filter(|text| is_word(text)).count() <= 1;
-    let numeric = rows.iter().filter(|row| filled(row).any(|text| !is_word(text)));
-    let mut widths: Vec<_> =
-        numeric.clone().filter(mostly_numeric).map(|row| row.fields.len()).collect();
+    let mut widths = Vec::new();
+    let mut wordy_widths = Vec::new();
+    for row in rows.iter().filter(|row| !filled(row).all(is_word)) {
+        let leading_words = filled(row).take(4).filter(|text| is_word(text)).count();
+        if leading_words <= 1 {
+            widths.push(row.fields.len());
+        } else {
+            wordy_widths.push(row.fields.len());
+        }
+    }
     if widths.is_empty() {
-        widths.extend(numeric.map(|row| row.fields.len()));
+        widths = wordy_widths;
     }
     widths.sort_unstable();
     widths.chunk_by(|a, b| a == b).max_by_key(|run| run.len()).map(|run| run[0])
 }
 
 fn nothing_numeric(rows: &[Row]) -> Error {
-    let last = rows.last().and_then(|row| Some((row.line, filled(row).last()?)));
-    last.map_or_else(no_numbers, |(line, text)| {
-        Error::new(format!("{} is not a number, and no row of numbers follows", quoted(text)))
-            .in_row(line)
-    })
+    let Some(row) = rows.last() else { return no_numbers() };
+    let Some(text) = filled(row).last() else { return no_numbers() };
+    Error::new(format!("{} is not a number, and no row of numbers follows", quoted(text)))
+        .in_row(row.line)
 }
 
 /// Whether a row above the numbers names their columns. R and pandas leave out the corner cell,
