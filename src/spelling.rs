@@ -35,14 +35,17 @@ pub fn advice<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Stri
 
 /// `text` on one line, with each character that would command a terminal replaced by its picture.
 pub fn printable(text: &str) -> String {
-    let picture = |character: char| match character {
+    text.chars().map(printable_char).collect()
+}
+
+pub fn printable_char(character: char) -> char {
+    match character {
         '\0'..='\x1f' => char::from_u32(0x2400 + character as u32).unwrap_or('\u{fffd}'),
         '\x7f' => '␡',
         // These reorder or break the line that they are on.
         '\u{80}'..='\u{9f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => '\u{fffd}',
         _ => character,
-    };
-    text.chars().map(picture).collect()
+    }
 }
 
 /// [`printable`] for text whose line breaks are meant.

@@ -236,11 +236,8 @@ fn validation_loss(model: &Model, text: &[u8], span: Span) -> anyhow::Result<f64
 fn report(arguments: &Arguments, loss: f64, rate: f64) -> anyhow::Result<ExitCode> {
     crate::cli::print(|out| match arguments.format {
         Format::Json => {
-            writeln!(
-                out,
-                "{}",
-                serde_json::json!({"validation_loss": loss, "bytes_per_second": rate})
-            )
+            let report = serde_json::json!({"validation_loss": loss, "bytes_per_second": rate});
+            writeln!(out, "{report}")
         }
         Format::Text => {
             writeln!(out, "validation loss  {loss:.4} nats a byte, {:.4} bits", bits(loss))?;

@@ -14,7 +14,7 @@ use super::weights::Shared;
 use super::{BYTES, Layer, Model, Sizes, Weights};
 use crate::compute::{head, wavelength_exponent};
 use crate::model::SizeError;
-use crate::tensor_file::{self, Precision, Tensor, TensorFile};
+use crate::tensor_file::{self, Error as FileError, Precision, Tensor, TensorFile};
 
 const EMBEDDING: &str = "word_emb.emb_layers.0.weight";
 const OUTPUT: &str = "crit.out_layers.0.weight";
@@ -40,17 +40,11 @@ pub enum CheckpointError {
     #[error(transparent)]
     Io(#[from] io::Error),
     #[error(transparent)]
-    File(#[from] tensor_file::Error),
+    File(#[from] FileError),
     #[error("tensor {0:?} is missing; a byte-level Transformer-XL checkpoint has it")]
     Missing(String),
     #[error("going by the shapes of {EMBEDDING:?}, {U:?} and each layer's {W1:?}, {0}")]
     Size(SizeError),
-}
-
-impl CheckpointError {
-    fn tensor(name: &str, fault: impl Into<String>) -> Self {
-        tensor_file::Error::tensor(name, fault).into()
-    }
 }
 
 fn in_layer(layer: usize, name: &str) -> String {
@@ -108,9 +102,7 @@ impl Model {
 impl Checkpoint<File> {
     pub fn open(path: &Path) -> Result<Self, CheckpointError> {
         if !path.metadata()?.is_file() {
-            return Err(
-                tensor_file::Error::Foreign("it is a folder, a pipe or a device".into()).into()
-            );
+            return Err(FileError::Foreign("it is a folder, a pipe or a device".into()).into());
         }
         Self::new(File::open(path)?)
     }
@@ -132,7 +124,7 @@ impl<R: Read + Seek> Checkpoint<R> {
         // Ignoring a projection or a softmax cluster would give wrong numbers without a word.
         if let Some(name) = file.names().iter().find(|&name| !shapes.contains_key(name)) {
             let fault = "is not part of a byte-level Transformer-XL with plain embeddings";
-            return Err(CheckpointError::tensor(name, fault));
+            return Err(FileError::tensor(name, fault).into());
         }
         Ok(Self { file, sizes })
     }
@@ -201,13 +193,14 @@ fn sizes_of<R: Read + Seek>(file: &TensorFile<R>) -> Result<Sizes, CheckpointErr
         None => Err(CheckpointError::Missing(name.into())),
         Some(&[rows, columns]) => Ok((rows, columns)),
         Some(shape) => {
-            Err(CheckpointError::tensor(name, format!("has shape {shape:?}, but must be a matrix")))
+            Err(FileError::tensor(name, format!("has shape {shape:?}, but must be a matrix"))
+                .into())
         }
     };
     let (vocabulary, width) = two_sides(EMBEDDING)?;
     if vocabulary != BYTES {
         let fault = format!("has {vocabulary} rows, but tokens are bytes, so it needs {BYTES}");
-        return Err(CheckpointError::tensor(EMBEDDING, fault));
+        return Err(FileError::tensor(EMBEDDING, fault).into());
     }
     let (heads, head_width) = two_sides(U)?;
     let (inner, _) = two_sides(&in_layer(0, W1))?;
@@ -225,7 +218,7 @@ fn misshapen(name: &str, shape: &[usize], sizes: Sizes) -> CheckpointError {
         shapes(sizes)[name],
         in_layer(0, W1),
     );
-    CheckpointError::tensor(name, fault)
+    FileError::tensor(name, fault).into()
 }
 
 impl Weights {

@@ -3,6 +3,7 @@
 use super::Reader;
 use crate::model::{Overflow, Sampling};
 use crate::random::Random;
+use crate::spelling::printable_char;
 
 /// Yields characters until `length` bytes are written. A byte that would make broken UTF-8 or a
 /// control character is never drawn, so the model reads exactly what the user does.
@@ -54,14 +55,8 @@ impl Iterator for Writer<'_> {
 fn may_follow(begun: &[u8], byte: u8, room: usize) -> bool {
     let mut bytes = [byte; 4];
     bytes[..begun.len()].copy_from_slice(begun);
-    let is_harmless = |character: char| match character {
-        '\n' | '\t' => true,
-        // These reorder or break the line that they are on.
-        '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => false,
-        _ => !character.is_control(),
-    };
     match str::from_utf8(&bytes[..=begun.len()]) {
-        Ok(text) => text.chars().all(is_harmless),
+        Ok(text) => text.chars().all(|c| c == '\n' || c == '\t' || printable_char(c) == c),
         // A first byte has one leading 1 for each byte of its character.
         Err(error) => error.error_len().is_none() && bytes[0].leading_ones() as usize <= room,
     }
