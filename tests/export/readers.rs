@@ -76,6 +76,10 @@ pub fn edit(path: &Path, mut change: impl FnMut(&str) -> String) {
         let mut pieces = xml.split("<c ");
         let mut edited = pieces.next().unwrap().to_owned();
         for piece in pieces {
+            let piece = match piece.split_once('>').unwrap() {
+                (tag, _) if tag.ends_with('/') => piece.replacen("/>", "></c>", 1),
+                _ => piece.to_owned(),
+            };
             let (cell, rest) = piece.split_once("</c>").unwrap();
             let cell = match cell.split_once("</f>") {
                 Some((formula, _)) => format!("{formula}</f>"),

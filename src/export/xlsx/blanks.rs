@@ -1,7 +1,7 @@
 //! A worksheet whose blanks mark themselves, against a hidden tab of the accepted values.
 
-use super::Writer;
-use super::package::{Content, Highlight, Look, Place, Tab, number, workbook};
+use super::tab::{Content, Highlight, Look, Place, Tab, number, workbook};
+use super::writer::Writer;
 use crate::export::accepted::Accepted;
 use crate::export::document;
 use crate::export::glossary::Glossary;

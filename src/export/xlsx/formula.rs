@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::package::{Place, number};
+use super::tab::{Place, number};
 use crate::sheet::{Cell, Name, Operator, Spreadsheet, Work};
 
 /// Each value's tab, and the place of its first cell.

@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::Writer;
 use super::formula::{Layout, Translator};
-use super::package::{Content, Highlight, Look, workbook};
+use super::tab::{Content, Highlight, Look, workbook};
+use super::writer::Writer;
 use crate::export::ink::Rgb;
 use crate::export::problem::Problem;
 use crate::export::worksheet::{Worksheet, check_size, role};
