@@ -1,10 +1,11 @@
 //! Documents as one web page that needs no network.
 
 mod figures;
+mod words;
 
 use super::document::{Block, Document, Kind, Section, Working, column_shares, length};
 use super::ink::{Ink, Line, escaped};
-use crate::lesson::Tone;
+use words::{ink, line};
 
 const STYLE: &str = include_str!("../../assets/handout.css");
 /// Lets a reader step through a key. Without it, the page still shows everything.
@@ -148,19 +149,4 @@ fn working(working: &Working) -> String {
         line(&working.rule),
         lines.collect::<String>(),
     )
-}
-
-fn line(words: &[Ink]) -> String {
-    words.iter().map(ink).collect()
-}
-
-fn ink(ink: &Ink) -> String {
-    let text = escaped(&ink.text);
-    let style = ink.colour.map(|colour| format!(" style=\"color:#{colour}\"")).unwrap_or_default();
-    match ink.tone {
-        Tone::Plain if style.is_empty() => text,
-        Tone::Plain => format!("<span{style}>{text}</span>"),
-        Tone::Strong => format!("<strong{style}>{text}</strong>"),
-        Tone::Code => format!("<code{style}>{text}</code>"),
-    }
 }

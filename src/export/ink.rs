@@ -1,13 +1,12 @@
-//! Words and colours for paper, taken from those of the screen.
+//! Words and colours for paper.
 
 use std::fmt;
 
-use ratatui::style::{Color, Style};
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::lesson::{Colour, Exercise, Paragraph, Run, Tone, Wording};
 use crate::spelling::printable;
-use crate::view::{self, Scene, Theme};
+use crate::view::transcript;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Rgb(pub [u8; 3]);
@@ -16,26 +15,19 @@ impl Rgb {
     pub const BLACK: Self = Self([0x1f, 0x23, 0x28]);
     pub const GREY: Self = Self([0x66, 0x6c, 0x75]);
 
-    /// A colour of the 256-colour terminal, past the sixteen that each user sets for themselves.
-    pub fn of_terminal(colour: Color) -> Option<Self> {
-        let level = |step: u8| if step == 0 { 0 } else { 55 + 40 * step };
-        match colour {
-            Color::Indexed(grey @ 232..) => Some(Self([8 + 10 * (grey - 232); 3])),
-            Color::Indexed(index @ 16..) => {
-                Some(Self([36, 6, 1].map(|place| level((index - 16) / place % 6))))
-            }
-            _ => None,
-        }
-    }
-
-    /// The screen's colour, a little darker so that it reads on white.
-    fn of_style(style: Style) -> Option<Self> {
-        let Self(parts) = Self::of_terminal(style.fg?)?;
-        Some(Self(parts.map(|part| (u16::from(part) * 5 / 6) as u8)))
-    }
-
+    /// Dark enough to read on white.
     pub fn of(colour: Colour) -> Self {
-        Self::of_style(Theme::default().colour(colour)).unwrap_or(Self::BLACK)
+        Self(match colour {
+            Colour::Blue => [0, 112, 179],
+            Colour::Orange => [179, 79, 0],
+            Colour::Green => [0, 112, 79],
+            Colour::Violet => [112, 79, 212],
+            Colour::Gold => [145, 112, 0],
+            Colour::Teal => [0, 112, 145],
+            Colour::Pink => [179, 79, 145],
+            Colour::Red => [179, 79, 79],
+            Colour::Grey => [106, 106, 106],
+        })
     }
 
     pub fn of_value(exercise: &Exercise, name: &str) -> Self {
@@ -82,11 +74,11 @@ impl Ink {
 /// A formula or a rule, with the name of each value in its colour.
 pub fn code(exercise: &Exercise, text: &str) -> Line {
     let mut line = Line::new();
-    for span in view::text::code(&Scene::new(exercise, &Theme::default()), text, Style::new()) {
-        let colour = Rgb::of_style(span.style);
+    for (token, colour) in transcript::tokens(exercise, text) {
+        let (text, colour) = (printable(token), colour.map(Rgb::of));
         match line.last_mut() {
-            Some(last) if last.colour == colour => last.text.push_str(&span.content),
-            _ => line.push(Ink { text: span.content.into_owned(), tone: Tone::Code, colour }),
+            Some(last) if last.colour == colour => last.text.push_str(&text),
+            _ => line.push(Ink { text, tone: Tone::Code, colour }),
         }
     }
     line
@@ -174,15 +166,6 @@ mod tests {
     use super::*;
     use crate::lesson::Prose;
     use crate::sheet::Sheet;
-
-    #[test]
-    fn terminal_colours_follow_the_xterm_table() {
-        let hex = |index| Rgb::of_terminal(Color::Indexed(index)).unwrap().to_string();
-        assert_eq!(
-            [16, 32, 166, 231, 244].map(hex),
-            ["000000", "0087D7", "D75F00", "FFFFFF", "808080"]
-        );
-    }
 
     #[test]
     fn only_sentences_about_keys_are_dropped() {

@@ -2,11 +2,12 @@
 
 mod escape;
 mod figures;
+mod words;
 
 use super::document::{Block, Document, Kind, Section, Working, column_shares};
-use super::ink::{Ink, Line};
-use crate::lesson::Tone;
+use super::ink::Line;
 use escape::escaped;
+use words::{ink, line};
 
 const PREAMBLE: &str = include_str!("../../assets/handout.tex");
 
@@ -104,21 +105,5 @@ fn working(working: &Working) -> Option<String> {
         Some(format!("\\working{{{title}}}{{= {rule}\\newline {steps}}}\n"))
     } else {
         working.has_arithmetic().then(|| format!("\\brief{{{title}}}{{{}}}\n", steps.join(" ")))
-    }
-}
-
-fn line(words: &[Ink]) -> String {
-    words.iter().map(ink).collect()
-}
-
-fn ink(ink: &Ink) -> String {
-    let text = match ink.tone {
-        Tone::Plain => escaped(&ink.text),
-        Tone::Strong => format!("\\textbf{{{}}}", escaped(&ink.text)),
-        Tone::Code => format!("\\code{{{}}}", escape::code(&ink.text)),
-    };
-    match ink.colour {
-        Some(colour) => format!("\\ink{{{colour}}}{{{text}}}"),
-        None => text,
     }
 }

@@ -20,7 +20,7 @@ pub fn file(category: &str, questions: &str) -> String {
 }
 
 pub fn question(problem: &Problem) -> String {
-    let page = document::problem(problem);
+    let page = document::worksheet(problem);
     let writer = Writer { accepted: Accepted::new(&problem.worksheet) };
     let mut html = format!("<p><strong>{}</strong></p>", text(&page.subtitle));
     html.extend(page.introduction.iter().map(|words| format!("<p>{}</p>", line(words))));

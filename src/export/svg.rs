@@ -55,6 +55,18 @@ pub fn step(exercise: &Exercise, place: usize, with_words: bool, palette: Palett
     )
 }
 
+/// A colour of the 256-colour terminal, past the sixteen that each user sets for themselves.
+fn rgb_of(colour: Color) -> Option<Rgb> {
+    let level = |step: u8| if step == 0 { 0 } else { 55 + 40 * step };
+    match colour {
+        Color::Indexed(grey @ 232..) => Some(Rgb([8 + 10 * (grey - 232); 3])),
+        Color::Indexed(index @ 16..) => {
+            Some(Rgb([36, 6, 1].map(|place| level((index - 16) / place % 6))))
+        }
+        _ => None,
+    }
+}
+
 /// One row of the screen, whose top is at `y`.
 fn line(row: &[Cell], y: usize, [paper, ink]: [Rgb; 2]) -> String {
     let (mut backgrounds, mut marks) = (String::new(), String::new());
@@ -71,7 +83,7 @@ fn line(row: &[Cell], y: usize, [paper, ink]: [Rgb; 2]) -> String {
             column += cell.symbol().width().max(1);
         }
         let width = (column - start) * ACROSS;
-        let rgb = |colour: Color, usual| Rgb::of_terminal(colour).unwrap_or(usual);
+        let rgb = |colour: Color, usual| rgb_of(colour).unwrap_or(usual);
         let (mut front, mut back) = (rgb(first.fg, ink), rgb(first.bg, paper));
         if first.modifier.contains(Modifier::REVERSED) {
             (front, back) = (back, front);
@@ -124,4 +136,18 @@ fn shape(symbol: &str, x: usize, y: usize) -> Option<String> {
         format!("M{} {}h{width}v{height}h-{width}z", x + left, y + top)
     };
     Some(boxes.into_iter().map(outline).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn terminal_colours_follow_the_xterm_table() {
+        let hex = |index| rgb_of(Color::Indexed(index)).unwrap().to_string();
+        assert_eq!(
+            [16, 32, 166, 231, 244].map(hex),
+            ["000000", "0087D7", "D75F00", "FFFFFF", "808080"]
+        );
+    }
 }

@@ -42,7 +42,7 @@ impl Worksheet {
             sheet.value(&name).map(|_| name)
         };
         let wished: Vec<Name> = given.iter().map(resolved).collect::<Result<_, _>>()?;
-        let asked = asked(&exercise, &wished);
+        let asked = values_to_ask(&exercise, &wished);
         let mut planner = Planner {
             exercise: &exercise,
             asked: asked.iter().map(|(name, _)| name.clone()).collect(),
@@ -171,7 +171,7 @@ pub fn check_size<'a>(sheet: &Sheet, names: impl Iterator<Item = &'a Name>) -> R
 
 /// The values to ask for, each with its step: results, or side demonstrations where the chosen
 /// stages have nothing else.
-fn asked(exercise: &Exercise, wished: &[Name]) -> Vec<(Name, Option<usize>)> {
+fn values_to_ask(exercise: &Exercise, wished: &[Name]) -> Vec<(Name, Option<usize>)> {
     let (lesson, sheet) = (&exercise.lesson, &exercise.sheet);
     let fills = exercise.step_indices.iter().flat_map(|&index| {
         lesson.steps[index].fill.iter().map(move |name| (name.clone(), Some(index)))

@@ -5,33 +5,22 @@ use std::ops::Range;
 use ratatui::style::Style;
 use ratatui::text::Span;
 
+use super::picture::{Numbers, Paint, began_at, tag};
 use super::text::{self, Spans, shortened};
 use super::{Scene, Sketch, Target};
 use crate::figure;
 use crate::lesson::Operand;
-use crate::sheet::{Cell, Matrix, Name};
+use crate::sheet::{Cell, Matrix};
 
 /// Longer labels are shortened.
 const ROW_LABEL: usize = 12;
 const COLUMN_LABEL: usize = 8;
 
-/// What is added to each number.
-#[derive(Clone)]
-pub enum Paint {
-    Plain,
-    /// Shading, which is deepest at this size.
-    Heat(f64),
-    /// A tag for the place in this matrix that the cell came from.
-    Tags(Name),
-}
-
 pub struct Grid<'a> {
     scene: &'a Scene<'a>,
-    operand: Operand,
-    /// As shown, so transposed if the operand is.
-    pub matrix: Matrix,
-    decimals: usize,
-    paint: Paint,
+    numbers: &'a Numbers,
+    pub operand: &'a Operand,
+    pub matrix: &'a Matrix,
     /// The width of the row labels. Grids that must line up are given the same one.
     pub label_width: usize,
     /// The width of a column, with its brackets.
@@ -48,10 +37,8 @@ pub fn window(length: usize, visible: usize, anchor: usize) -> Range<usize> {
 }
 
 impl<'a> Grid<'a> {
-    pub fn new(scene: &'a Scene<'a>, operand: &Operand, paint: Paint) -> Option<Self> {
-        let matrix = scene.sheet().matrix(&operand.name).ok()?;
-        let matrix = if operand.is_transposed { matrix.transposed() } else { matrix.clone() };
-        let decimals = matrix.decimals(scene.exercise.digits);
+    pub fn new(scene: &'a Scene<'a>, numbers: &'a Numbers) -> Self {
+        let Numbers { operand, matrix, decimals, .. } = numbers;
         let width_of = |text: String| scene.theme.plain(text).width();
 
         // The widest number is the lowest or the highest, on one side or the other of 1e9.
@@ -62,7 +49,7 @@ impl<'a> Grid<'a> {
             *extreme = if cell.abs() > extreme.abs() { cell } else { *extreme };
         }
         let number_width =
-            extremes.map(|x| width_of(figure::fixed(x, decimals))).into_iter().fold(1, usize::max);
+            extremes.map(|x| width_of(figure::fixed(x, *decimals))).into_iter().fold(1, usize::max);
         let rows = (0..matrix.rows()).map(|row| width_of(matrix.row_label(row)).min(ROW_LABEL));
         // Labels of two words need two spaces between them.
         let label_width =
@@ -73,14 +60,13 @@ impl<'a> Grid<'a> {
             pitch: columns.fold(0, usize::max) + 1,
             number_width,
             scene,
-            operand: operand.clone(),
-            decimals,
-            paint,
-            matrix: matrix.clone(),
+            numbers,
+            operand,
+            matrix,
         };
         grid.label_width = rows.fold(text::width(&grid.title()), usize::max);
         grid.pitch = grid.pitch.max(number_width + 2 + grid.decoration_width());
-        Some(grid)
+        grid
     }
 
     pub fn title(&self) -> Spans {
@@ -91,7 +77,7 @@ impl<'a> Grid<'a> {
     }
 
     fn decoration_width(&self) -> usize {
-        match &self.paint {
+        match &self.numbers.paint {
             Paint::Plain => 0,
             Paint::Heat(_) => usize::from(self.scene.theme.heat(0.0).is_none()),
             Paint::Tags(origin) => {
@@ -204,7 +190,7 @@ impl<'a> Grid<'a> {
         let number = match (is_hidden, is_focus) {
             (true, true) => "?".to_owned(),
             (true, false) => scene.theme.spelled("·"),
-            _ => scene.theme.spelled(&figure::fixed(value, self.decimals)),
+            _ => scene.theme.spelled(&self.numbers.figure(row, column)),
         };
         let padding = " ".repeat(self.number_width.saturating_sub(number.chars().count()));
         vec![
@@ -216,10 +202,10 @@ impl<'a> Grid<'a> {
 
     fn decoration(&self, cell: &Cell, value: f64) -> (String, Style) {
         let (scene, own) = (self.scene, self.scene.style(&cell.name));
-        match &self.paint {
+        match &self.numbers.paint {
             Paint::Plain => (String::new(), own),
-            Paint::Heat(deepest) => {
-                let share = if value.is_finite() { value / deepest } else { 0.0 };
+            Paint::Heat(extent) => {
+                let share = extent.shade(value).unwrap_or(0.0);
                 let shade =
                     [" ", "░", "▒", "▓", "█"][((share.abs() * 4.0).round() as usize).min(4)];
                 scene
@@ -230,32 +216,10 @@ impl<'a> Grid<'a> {
             Paint::Tags(origin) => {
                 let width = self.decoration_width();
                 match began_at(scene.sheet(), cell.clone(), origin) {
-                    Some(start) => {
-                        let colour = crate::lesson::Colour::WHEEL[start.row % 8];
-                        (
-                            format!("{:width$}", tag(start.row, start.column)),
-                            scene.theme.colour(colour),
-                        )
-                    }
+                    Some((tag, colour)) => (format!("{tag:width$}"), scene.theme.colour(colour)),
                     None => (" ".repeat(width), scene.theme.faint("").style),
                 }
             }
         }
     }
-}
-
-/// A letter for the row and a digit for the column, as on a chessboard: `b2`.
-pub fn tag(row: usize, column: usize) -> String {
-    format!("{}{column}", char::from(b'a' + (row % 26) as u8))
-}
-
-/// The cell of `origin` that `cell` is a copy of.
-pub fn began_at(sheet: &crate::sheet::Sheet, mut cell: Cell, origin: &Name) -> Option<Cell> {
-    while cell.name != *origin {
-        let crate::sheet::Work::Cell(source, _) = sheet.work(&cell)?.plain() else {
-            return None;
-        };
-        cell = source;
-    }
-    Some(cell)
 }

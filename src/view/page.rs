@@ -16,6 +16,16 @@ pub struct Page<'a> {
     pub blocks: Vec<Vec<Sketch>>,
 }
 
+/// The places for a blank line, in the order in which they get one.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Gap {
+    AboveHeading,
+    BelowBody,
+    AboveTitle,
+    BetweenBlocks,
+    AboveBody,
+}
+
 impl Page<'_> {
     /// Gives up blank lines before it lets a matrix scroll, and scrolls before it cuts words.
     pub fn lay_out(self, scene: &Scene, room: Size) -> Sketch {
@@ -53,10 +63,16 @@ impl Page<'_> {
             (form, body) = roomy.unwrap_or((tight, body));
         }
 
-        // Spare lines go first between the body and the words, and last under the title.
-        let mut parts = vec![(0, self.heading.clone()), (2, self.title.clone()), (4, body)];
+        let mut parts = vec![
+            (Gap::AboveHeading, self.heading.clone()),
+            (Gap::AboveTitle, self.title.clone()),
+            (Gap::AboveBody, body),
+        ];
         for (index, block) in blocks(form).into_iter().enumerate() {
-            parts.push((if index == 0 { 1 } else { 3 }, block.clone()));
+            parts.push((
+                if index == 0 { Gap::BelowBody } else { Gap::BetweenBlocks },
+                block.clone(),
+            ));
         }
         parts.retain(|(_, part)| part.height > 0);
         let spare = room.height.saturating_sub(parts.iter().map(|(_, part)| part.height).sum());

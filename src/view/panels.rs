@@ -4,60 +4,42 @@ mod bars;
 mod curves;
 mod dots;
 
-use super::grid::{Grid, Paint, window};
-use super::text::{self, shortened};
+use super::grid::{Grid, window};
+use super::picture::{Numbers, Paint, Picture};
+use super::text::{self, Spans, shortened};
 use super::{Scene, Size, Sketch, Target};
-use crate::lesson::{Operand, Panel};
-use crate::sheet::{Name, Value};
+use crate::lesson::Panel;
 
 /// `panel` in at most `room.width` columns, with at most `room.height` rows of each matrix.
 /// Curves take just that room. A value that has failed gives nothing.
 pub fn draw(scene: &Scene, panel: &Panel, room: Size) -> Option<Sketch> {
-    let painted = |name: &Name, paint| matrix(scene, &Operand::new(name), paint, room);
-    match panel {
-        Panel::Matrix(operand) => {
-            setting(scene, operand, room).or_else(|| matrix(scene, operand, Paint::Plain, room))
+    Some(match &Picture::new(scene.exercise, panel)? {
+        Picture::Word(name, word) => setting(scene, name, vec![scene.theme.plain(word)], room),
+        Picture::Matrix(numbers)
+            if numbers.matrix.is_scalar() && matches!(numbers.paint, Paint::Plain) =>
+        {
+            let number = Grid::new(scene, numbers).cell(0, 0);
+            let mut sketch = setting(scene, &numbers.operand.name, number, room);
+            sketch.mark(0, 0, sketch.width, Target::Cell(numbers.operand.cell(0, 0)));
+            sketch
         }
-        Panel::Product { left, right, result } => {
-            product(scene, [left, right, &Operand::new(result)], room)
-        }
-        Panel::Stack(names) => stack(scene, names, room),
-        Panel::Heat(name) => {
-            let finite =
-                scene.sheet().matrix(name).ok()?.cells.iter().filter(|cell| cell.is_finite());
-            painted(
-                name,
-                Paint::Heat(finite.fold(f64::MIN_POSITIVE, |most, cell| cell.abs().max(most))),
-            )
-        }
-        Panel::Moves { origin, name } => painted(name, Paint::Tags(origin.clone())),
-        Panel::Bars(names) => bars::draw(scene, names, room),
-        Panel::Curves { name, caption } => curves::draw(scene, name, caption, room),
-        Panel::Dots { name, group, caption } => dots::draw(scene, name, group, caption, room),
-    }
+        Picture::Matrix(numbers) => matrix(scene, numbers, room),
+        Picture::Product(parts) => product(scene, parts, room),
+        Picture::Stack(parts) => stack(scene, parts, room),
+        Picture::Bars(parts) => bars::draw(scene, parts, room),
+        Picture::Curves(picture) => curves::draw(scene, picture, room),
+        Picture::Dots(picture) => dots::draw(scene, picture, room),
+    })
 }
 
 /// A word or a single number, on one line: `scale = 0.50`.
-fn setting(scene: &Scene, operand: &Operand, room: Size) -> Option<Sketch> {
-    let (theme, name) = (scene.theme, &operand.name);
-    let mut line = vec![theme.span(name, scene.style(name).bold()), theme.plain(" =")];
-    match scene.sheet().value(name).ok()? {
-        Value::Word(word) => line.push(theme.plain(format!(" {word}"))),
-        Value::Matrix(matrix) if matrix.is_scalar() => {
-            line.push(theme.plain(" "));
-            line.extend(Grid::new(scene, operand, Paint::Plain)?.cell(0, 0));
-        }
-        Value::Matrix(_) => return None,
-    }
-    let mut sketch = Sketch::of_lines([shortened(theme, line, room.width)]);
-    if scene.sheet().matrix(name).is_ok() {
-        sketch.mark(0, 0, sketch.width, Target::Cell(operand.cell(0, 0)));
-    }
-    Some(sketch)
+fn setting(scene: &Scene, name: &str, value: Spans, room: Size) -> Sketch {
+    let lead = [scene.theme.span(name, scene.style(name).bold()), scene.theme.plain(" = ")];
+    Sketch::of_lines([shortened(scene.theme, lead.into_iter().chain(value), room.width)])
 }
 
-fn matrix(scene: &Scene, operand: &Operand, paint: Paint, room: Size) -> Option<Sketch> {
-    let grid = Grid::new(scene, operand, paint)?;
+fn matrix(scene: &Scene, numbers: &Numbers, room: Size) -> Sketch {
+    let grid = Grid::new(scene, numbers);
     let ((rows, columns), (row, column)) =
         (grid.matrix.cells.dim(), grid.anchor().unwrap_or_default());
     let visible = if grid.width(columns) <= room.width && rows <= room.height {
@@ -65,7 +47,7 @@ fn matrix(scene: &Scene, operand: &Operand, paint: Paint, room: Size) -> Option<
     } else {
         grid.columns_in(room.width)
     };
-    Some(grid.draw(window(rows, room.height, row), window(columns, visible, column)))
+    grid.draw(window(rows, room.height, row), window(columns, visible, column))
 }
 
 fn line_up<'a>(grids: &mut [&mut Grid<'a>]) {
@@ -74,15 +56,14 @@ fn line_up<'a>(grids: &mut [&mut Grid<'a>]) {
     grids.iter_mut().for_each(|grid| (grid.label_width, grid.pitch) = (label_width, pitch));
 }
 
-fn product(scene: &Scene, operands: [&Operand; 3], room: Size) -> Option<Sketch> {
+fn product(scene: &Scene, parts: &[Numbers; 3], room: Size) -> Sketch {
     const GAP: usize = 2;
-    let [left, right, result] = operands.map(|operand| Grid::new(scene, operand, Paint::Plain));
-    let (left, mut right, mut result) = (left?, right?, result?);
+    let [left, mut right, mut result] = parts.each_ref().map(|part| Grid::new(scene, part));
     line_up(&mut [&mut right, &mut result]);
     let ((rows, columns), inner) = (result.matrix.cells.dim(), left.matrix.columns());
     if (rows, inner, columns) != (left.matrix.rows(), right.matrix.rows(), right.matrix.columns()) {
         // The result was pinned to another shape, so its factors no longer explain it.
-        return matrix(scene, operands[2], Paint::Plain, room);
+        return matrix(scene, &parts[2], room);
     }
 
     // A whole row and column matter more than the neighbouring results, so those give way first.
@@ -109,13 +90,12 @@ fn product(scene: &Scene, operands: [&Operand; 3], room: Size) -> Option<Sketch>
     sketch.place(0, y, left.draw(rows.clone(), inner));
     sketch.place(x, y, result.draw(rows, columns));
     sketch.corner = Size::new(x, y);
-    Some(sketch)
+    sketch
 }
 
 /// Rows under one heading, as in a sum on paper. A matrix of one row goes by its name.
-fn stack(scene: &Scene, names: &[Name], room: Size) -> Option<Sketch> {
-    let grids = names.iter().map(|name| Grid::new(scene, &Operand::new(name), Paint::Plain));
-    let mut grids: Vec<Grid> = grids.collect::<Option<_>>()?;
+fn stack(scene: &Scene, parts: &[Numbers], room: Size) -> Sketch {
+    let mut grids: Vec<Grid> = parts.iter().map(|part| Grid::new(scene, part)).collect();
     for grid in grids.iter_mut().filter(|grid| grid.matrix.rows() == 1) {
         grid.label_width = text::width(&grid.title());
     }
@@ -137,5 +117,5 @@ fn stack(scene: &Scene, names: &[Name], room: Size) -> Option<Sketch> {
         }
         sketch.push(0, grid.body(0..1, columns(grid), Some(grid.title())));
     }
-    Some(sketch)
+    sketch
 }

@@ -3,8 +3,27 @@
 use ratatui::buffer::Buffer;
 use ratatui::text::Span;
 
-use super::Size;
 use crate::sheet::Cell;
+
+/// The size that every step must fit: what a projector shows once the font is large.
+pub const DESIGN_SIZE: Size = Size { width: 80, height: 24 };
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Size {
+    pub width: usize,
+    pub height: usize,
+}
+
+impl Size {
+    pub const fn new(width: usize, height: usize) -> Self {
+        Self { width, height }
+    }
+
+    /// What a screen of this size leaves for a page, inside its margins and above its footer.
+    pub const fn page(self) -> Self {
+        Self::new(self.width.saturating_sub(2), self.height.saturating_sub(1))
+    }
+}
 
 /// What a click picks.
 #[derive(Clone, Debug, PartialEq)]

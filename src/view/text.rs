@@ -5,8 +5,8 @@ use ratatui::text::Span;
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
-use super::{Scene, Sketch, Theme};
-use crate::lesson::{Paragraph, Tone, Wording};
+use super::{Scene, Sketch, Theme, transcript};
+use crate::lesson::{Colour, Paragraph, Tone, Wording};
 
 /// Lines longer than this are hard to read.
 pub const PROSE_WIDTH: usize = 96;
@@ -99,19 +99,12 @@ pub fn hanging(lead: Spans, spans: impl IntoIterator<Item = Span<'static>>, room
 
 /// A formula or a rule, with the name of each value in its colour.
 pub fn code(scene: &Scene, text: &str, base: Style) -> Spans {
-    let is_letter = |next: char| next.is_alphanumeric() || next == '_';
-    let mut spans = Spans::new();
-    let mut rest = text;
-    while let Some(first) = rest.chars().next() {
-        let is_word = is_letter(first);
-        let ends =
-            |next: char| if is_word { !is_letter(next) && next != '.' } else { is_letter(next) };
-        let (token, after) = rest.split_at(rest.find(ends).unwrap_or(rest.len()));
-        let style = if after.starts_with('(') { base } else { base.patch(scene.style(token)) };
-        spans.push(scene.theme.span(token, style));
-        rest = after;
-    }
-    spans
+    let span = |(token, colour): (&str, Option<Colour>)| {
+        scene
+            .theme
+            .span(token, colour.map_or(base, |colour| base.patch(scene.theme.colour(colour))))
+    };
+    transcript::tokens(scene.exercise, text).into_iter().map(span).collect()
 }
 
 pub fn spans(scene: &Scene, paragraph: &Paragraph, base: Style) -> Spans {

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use unicode_width::UnicodeWidthStr;
 
 use crate::figure;
-use crate::lesson::{Exercise, FactKind, Paragraph, Role, Step, Wording};
+use crate::lesson::{Colour, Exercise, FactKind, Paragraph, Role, Step, Wording};
 use crate::sheet::{Cell, Name, Value};
 use crate::spelling::printable;
 
@@ -17,6 +17,22 @@ pub fn heading(exercise: &Exercise, place: usize, step: &Step) -> String {
 /// `B = q @ Rp.T`, for each matrix that the step fills in.
 pub fn formulas(exercise: &Exercise, step: &Step) -> Vec<String> {
     step.fill.iter().filter_map(|name| exercise.sheet.entry(name)?.equation()).collect()
+}
+
+/// The pieces of a formula or a rule. The name of a value has its colour.
+pub fn tokens<'a>(exercise: &Exercise, mut code: &'a str) -> Vec<(&'a str, Option<Colour>)> {
+    let is_letter = |next: char| next.is_alphanumeric() || next == '_';
+    let mut tokens = Vec::new();
+    while let Some(first) = code.chars().next() {
+        let is_word = is_letter(first);
+        let ends =
+            |next: char| if is_word { !is_letter(next) && next != '.' } else { is_letter(next) };
+        let (token, after) = code.split_at(code.find(ends).unwrap_or(code.len()));
+        let is_function = after.starts_with('(');
+        tokens.push((token, exercise.lesson.colour(token).filter(|_| !is_function)));
+        code = after;
+    }
+    tokens
 }
 
 /// What to notice, and the notes. A challenge's notice is for one who has met it.

@@ -96,7 +96,7 @@ impl Handout {
 
     fn document(&self, problem: &Problem) -> Result<Document> {
         Ok(match self.kind {
-            Kind::Worksheet => document::problem(problem),
+            Kind::Worksheet => document::worksheet(problem),
             Kind::Key => document::key(problem)?,
             Kind::Notes => document::notes(problem),
             Kind::Summary => document::summary(problem),

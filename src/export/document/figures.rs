@@ -3,10 +3,9 @@
 use unicode_width::UnicodeWidthStr;
 
 use crate::export::ink::{self, Ink, Rgb};
-use crate::figure;
-use crate::lesson::{Colour, Exercise, Operand, Panel};
-use crate::sheet::{Cell, Formula, Matrix, Name, Value};
-use crate::view::{began_at, tag};
+use crate::lesson::{Colour, Exercise};
+use crate::sheet::{Cell, Name};
+use crate::view::picture::{self, Extent, Numbers, Paint, Picture, began_at};
 
 /// The characters that fit across a page, and the rows that are kept together on one.
 const PAGE_WIDTH: usize = 92;
@@ -81,8 +80,15 @@ impl Label {
 
 impl Slot {
     fn new(figure: String, colour: Rgb) -> Self {
-        let (cell, shade, tag, range, bar) = Default::default();
-        Self { cell, figure: Some(figure), colour, shade, tag, range, bar }
+        Self {
+            cell: None,
+            figure: Some(figure),
+            colour,
+            shade: None,
+            tag: None,
+            range: None,
+            bar: None,
+        }
     }
 
     fn width(&self) -> usize {
@@ -96,13 +102,27 @@ impl Slot {
 }
 
 impl Grid {
-    /// `matrix` holds the operand's value, before it is transposed.
-    pub fn new(exercise: &Exercise, operand: &Operand, matrix: &Matrix, decimals: usize) -> Self {
-        let shown = if operand.is_transposed { matrix.transposed() } else { matrix.clone() };
+    pub fn new(exercise: &Exercise, numbers: &Numbers) -> Self {
+        let Numbers { operand, matrix: shown, paint, .. } = numbers;
         let colour = Rgb::of_value(exercise, &operand.name);
-        let slot = |row, column| Slot {
-            cell: Some(operand.cell(row, column)),
-            ..Slot::new(figure::fixed(shown.cells[[row, column]], decimals), colour)
+        let slot = |row, column| {
+            let cell = operand.cell(row, column);
+            let mut slot = Slot::new(numbers.figure(row, column), colour);
+            match paint {
+                Paint::Plain => {}
+                Paint::Heat(extent) => {
+                    slot.shade = extent.shade(shown.cells[[row, column]]).map(heat);
+                    slot.colour = Rgb::BLACK;
+                }
+                Paint::Tags(origin) => {
+                    if let Some((tag, colour)) = began_at(&exercise.sheet, cell.clone(), origin) {
+                        slot.tag = Some(Ink::plain(tag).coloured(Rgb::of(colour)));
+                        slot.shade = Some(Rgb::of(colour).tint(0.12));
+                        slot.colour = Rgb::BLACK;
+                    }
+                }
+            }
+            Slot { cell: Some(cell), ..slot }
         };
         let columns = || 0..shown.columns();
         let row = |row| {
@@ -118,12 +138,11 @@ impl Grid {
     }
 
     /// As on the screen, where a place that has a word needs no number.
-    fn of(exercise: &Exercise, operand: &Operand) -> Option<Self> {
-        let matrix = exercise.sheet.matrix(&operand.name).ok()?;
-        let mut grid = Self::new(exercise, operand, matrix, matrix.decimals(exercise.digits));
+    fn of(exercise: &Exercise, numbers: &Numbers) -> Self {
+        let mut grid = Self::new(exercise, numbers);
         let labels = grid.columns.iter_mut().chain(grid.rows.iter_mut().map(|(label, _)| label));
         labels.filter(|label| label.word.is_some()).for_each(|label| label.index = None);
-        Some(grid)
+        grid
     }
 
     /// Lets `change` alter each slot, given its cell.
@@ -172,55 +191,26 @@ impl Grid {
 }
 
 /// A value that is a word: `layout = halves`.
-pub fn word(exercise: &Exercise, name: &Name) -> Option<Figure> {
-    let Ok(Value::Word(word)) = exercise.sheet.value(name) else { return None };
-    let title = Ink::strong(&**name).coloured(Rgb::of_value(exercise, name));
-    Some(Figure::Setting(title, Slot::new(word.clone(), Rgb::BLACK)))
+pub fn word(exercise: &Exercise, name: &Name, word: &str) -> Figure {
+    Figure::Setting(caption(exercise, name, name), Slot::new(word.to_owned(), Rgb::BLACK))
 }
 
-pub fn of_panel(exercise: &Exercise, panel: &Panel) -> Option<Vec<Figure>> {
-    let sheet = &exercise.sheet;
-    let grid = |name: &Name| Grid::of(exercise, &Operand::new(name));
-    Some(match panel {
-        Panel::Matrix(operand) => match word(exercise, &operand.name) {
-            Some(setting) => vec![setting],
-            None => Grid::of(exercise, operand)?.figures(),
-        },
-        Panel::Product { left, right, result } => {
-            product([Grid::of(exercise, left)?, Grid::of(exercise, right)?, grid(result)?])
-        }
-        Panel::Stack(names) => stack(names.iter().map(grid).collect::<Option<_>>()?),
-        Panel::Heat(name) => {
-            let [low, high] = extent(sheet.matrix(name).ok()?.cells.iter().copied());
-            let shade = |slot: &mut Slot, cell: &Cell| {
-                let share = sheet.number(cell).unwrap_or(0.0) / high.max(-low);
-                let hue = Rgb::of(if share < 0.0 { Colour::Blue } else { Colour::Orange });
-                slot.shade = share.is_finite().then(|| hue.tint(0.6 * share.abs()));
-                slot.colour = Rgb::BLACK;
-            };
-            grid(name)?.with_slots(shade).figures()
-        }
-        Panel::Moves { origin, name } => {
-            let follow = |slot: &mut Slot, cell: &Cell| {
-                let Some(start) = began_at(sheet, cell.clone(), origin) else { return };
-                let colour = Rgb::of(Colour::WHEEL[start.row % Colour::WHEEL.len()]);
-                slot.tag = Some(Ink::plain(tag(start.row, start.column)).coloured(colour));
-                (slot.shade, slot.colour) = (Some(colour.tint(0.12)), Rgb::BLACK);
-            };
-            grid(name)?.with_slots(follow).figures()
-        }
-        Panel::Bars(names) => bars(exercise, names)?.figures(),
-        Panel::Curves { name, caption } => vec![Figure::Curves(curves(exercise, name, caption)?)],
-        Panel::Dots { name, group, caption } => {
-            vec![Figure::Dots(dots(exercise, name, group, caption)?)]
-        }
-    })
+pub fn of_picture(exercise: &Exercise, picture: &Picture) -> Vec<Figure> {
+    let grid = |numbers: &Numbers| Grid::of(exercise, numbers);
+    match picture {
+        Picture::Word(name, value) => vec![word(exercise, name, value)],
+        Picture::Matrix(numbers) => grid(numbers).figures(),
+        Picture::Product(parts) => product(parts.each_ref().map(grid)),
+        Picture::Stack(parts) => stack(parts.iter().map(grid).collect()),
+        Picture::Bars(parts) => bars(exercise, parts).figures(),
+        Picture::Curves(picture) => vec![Figure::Curves(curves(exercise, picture))],
+        Picture::Dots(picture) => vec![Figure::Dots(dots(exercise, picture))],
+    }
 }
 
-/// The lowest and the highest of 0 and the finite values.
-fn extent(values: impl Iterator<Item = f64>) -> [f64; 2] {
-    let finite = values.filter(|value| value.is_finite());
-    finite.fold([0.0, f64::MIN_POSITIVE], |[low, high], value| [value.min(low), value.max(high)])
+/// The shade for a share from -1 to 1.
+fn heat(share: f64) -> Rgb {
+    Rgb::of(if share < 0.0 { Colour::Blue } else { Colour::Orange }).tint(0.6 * share.abs())
 }
 
 fn product(grids: [Grid; 3]) -> Vec<Figure> {
@@ -249,10 +239,9 @@ fn stack(grids: Vec<Grid>) -> Vec<Figure> {
 }
 
 /// The last row of each matrix, as a column of bars. They share one scale.
-fn bars(exercise: &Exercise, names: &[Name]) -> Option<Grid> {
+fn bars(exercise: &Exercise, parts: &[Numbers]) -> Grid {
     let sheet = &exercise.sheet;
-    let grids = names.iter().map(|name| Grid::of(exercise, &Operand::downward(sheet, name)));
-    let grids: Vec<Grid> = grids.collect::<Option<_>>()?;
+    let grids: Vec<Grid> = parts.iter().map(|part| Grid::of(exercise, part)).collect();
     let heading = |grid: &Grid| {
         let mut title = grid.title.clone();
         title.text = title.text.trim_end_matches(".T").to_owned();
@@ -270,51 +259,47 @@ fn bars(exercise: &Exercise, names: &[Name]) -> Option<Grid> {
     };
     let rows: Vec<(Label, Vec<Slot>)> = grids[0].rows.iter().enumerate().map(row).collect();
     let cells = rows.iter().flat_map(|(_, slots)| slots).filter_map(|slot| slot.cell.as_ref());
-    let [low, high] = extent(cells.filter_map(|cell| sheet.number(cell)));
+    let extent = Extent::of(cells.filter_map(|cell| sheet.number(cell)));
     let columns = grids.iter().map(heading).collect();
-    Some(Grid { title: Ink::plain(""), columns, rows, pitch: 0 }.with_slots(|slot, cell| {
+    Grid { title: Ink::plain(""), columns, rows, pitch: 0 }.with_slots(|slot, cell| {
         let value = sheet.number(cell).filter(|value| value.is_finite()).unwrap_or(0.0);
-        slot.bar = Some([value.min(0.0), value.max(0.0)].map(|end| (end - low) / (high - low)));
-    }))
+        slot.bar = Some([value.min(0.0), value.max(0.0)].map(|end| extent.height(end)));
+    })
 }
 
-fn caption(exercise: &Exercise, name: &str, own: &str) -> Ink {
-    Ink::strong(if own.is_empty() { name } else { own }).coloured(Rgb::of_value(exercise, name))
+fn caption(exercise: &Exercise, name: &str, words: &str) -> Ink {
+    Ink::strong(words).coloured(Rgb::of_value(exercise, name))
 }
 
-fn curves(exercise: &Exercise, name: &Name, own_caption: &str) -> Option<Curves> {
-    let matrix = exercise.sheet.matrix(name).ok()?;
-    let matrix = if matrix.rows() == 1 { matrix.transposed() } else { matrix.clone() };
-    let [low, high] = extent(matrix.cells.iter().copied());
-    let height = |value: &f64| (value.clamp(low, high) - low) / (high - low);
-    let strip = |(column, colour): (usize, Colour)| {
+fn curves(exercise: &Exercise, curves: &picture::Curves) -> Curves {
+    let picture::Curves { name, matrix, extent, .. } = curves;
+    let mut strips = Vec::new();
+    for (column, colour) in curves.strips() {
         let label = match matrix.columns() {
             1 => Ink::plain("").coloured(Rgb::of_value(exercise, name)),
             _ => Ink::plain(ink::shortened(&matrix.column_label(column))).coloured(Rgb::of(colour)),
         };
-        (label, matrix.cells.column(column).iter().map(height).collect())
-    };
-    let strips: Vec<_> = (0..matrix.columns()).zip(Colour::WHEEL).map(strip).collect();
-    let mut caption = caption(exercise, name, own_caption);
-    let [lowest, highest] = [low, high].map(|end| figure::short(figure::round(end, 2), 2));
-    caption.text += &format!(" ({lowest} to {highest})");
+        strips
+            .push((label, matrix.cells.column(column).iter().map(|&v| extent.height(v)).collect()));
+    }
+    let mut caption = caption(exercise, name, &curves.caption);
+    caption.text += &format!(" ({})", extent.figures().join(" to "));
     if strips.len() < matrix.columns() {
         caption.text += &format!(", first {} columns", strips.len());
     }
-    let ends = [0, matrix.rows() - 1].map(|row| ink::shortened(&matrix.row_label(row)));
-    Some(Curves { caption, strips, zero: height(&0.0), ends })
+    let ends = curves.ends().map(|end| ink::shortened(&end));
+    Curves { caption, strips, zero: extent.height(0.0), ends }
 }
 
-fn dots(exercise: &Exercise, name: &Name, group: &Formula, own_caption: &str) -> Option<Dots> {
+fn dots(exercise: &Exercise, dots: &picture::Dots) -> Dots {
     /// The latest tokens matter most, so whole groups of the earliest give way.
     const MOST_COLUMNS: usize = 64;
-    let matrix = exercise.sheet.matrix(name).ok()?;
-    let group = (exercise.sheet.evaluate(group).ok()?.matrix()?.cells[[0, 0]] as usize).max(1);
+    let (matrix, group) = (&dots.matrix, dots.group);
     let first = matrix.columns().saturating_sub(MOST_COLUMNS) / group * group;
-    let row = |row: usize| {
-        let dots = matrix.cells.row(row).into_iter().skip(first).map(|&cell| cell != 0.0);
-        (ink::shortened(&matrix.row_label(row)), dots.collect())
-    };
-    let rows = (0..matrix.rows().min(2 * PAGE_ROWS)).map(row).collect();
-    Some(Dots { caption: caption(exercise, name, own_caption), rows, group })
+    let mut rows = Vec::new();
+    for row in 0..matrix.rows().min(2 * PAGE_ROWS) {
+        let filled = (first..matrix.columns()).map(|column| dots.is_filled(row, column));
+        rows.push((ink::shortened(&matrix.row_label(row)), filled.collect()));
+    }
+    Dots { caption: caption(exercise, &dots.name, &dots.caption), rows, group }
 }

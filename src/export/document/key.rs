@@ -1,6 +1,7 @@
 //! The worked solution: each step with every cell's arithmetic, then the answers to mark by.
 
-use super::{Block, Document, Grid, Kind, Section, Working, figures, formula, solution};
+use super::figures::{self, Grid};
+use super::parts::{Block, Document, Kind, Section, Working, formula, solution};
 use crate::export::accepted::Accepted;
 use crate::export::ink::{self, Ink, Line};
 use crate::export::problem::Problem;
@@ -8,6 +9,7 @@ use crate::export::worksheet::{Worksheet, check_size};
 use crate::figure;
 use crate::lesson::{Exercise, Operand, Step, Wording};
 use crate::sheet::{Cell, Error, Name};
+use crate::view::picture::{Numbers, Picture};
 use crate::view::transcript;
 
 /// Of a larger matrix, only the cells that the lesson chooses are written out.
@@ -45,8 +47,9 @@ fn blocks(exercise: &Exercise, step: &Step) -> Vec<Block> {
         blocks.push(Block::Table(lines.collect()));
     }
     blocks.extend(step.fill.iter().filter_map(|name| formula(exercise, name)));
-    let panels = step.panels.iter().filter_map(|panel| figures::of_panel(exercise, panel));
-    blocks.extend((!step.panels.is_empty()).then(|| Block::Figures(panels.flatten().collect())));
+    let pictures = step.panels.iter().filter_map(|panel| Picture::new(exercise, panel));
+    let drawn = pictures.flat_map(|picture| figures::of_picture(exercise, &picture));
+    blocks.extend((!step.panels.is_empty()).then(|| Block::Figures(drawn.collect())));
     blocks.extend(workings(exercise, step.chosen_cells(&exercise.sheet), &step.fill));
     blocks.extend(prose(transcript::closing(exercise, step), Block::Notice));
     blocks.extend(solution(exercise, step).map(Block::Notice));
@@ -71,7 +74,7 @@ fn answers(worksheet: &Worksheet) -> Section {
     let (exercise, accepted) = (&worksheet.exercise, Accepted::new(worksheet));
     let grid = |name: &Name| {
         let (matrix, decimals) = (exercise.sheet.matrix(name).ok()?, worksheet.decimals(name));
-        let grid = Grid::new(exercise, &Operand::new(name), matrix, decimals);
+        let grid = Grid::new(exercise, &Numbers::new(&Operand::new(name), matrix, decimals));
         Some(grid.with_slots(|slot, cell| {
             let is_exact = accepted.values(cell).into_iter().all(figure::is_whole) && decimals == 0;
             slot.range =

@@ -1,6 +1,6 @@
 //! The lecturer's script: what to say, ask and expect at each step.
 
-use super::{Block, Document, Kind, Section, Working, solution};
+use super::parts::{Block, Document, Kind, Section, Working, solution};
 use crate::export::ink::{self, Ink};
 use crate::export::problem::Problem;
 use crate::lesson::{Exercise, Script, Step};

@@ -1,6 +1,6 @@
 //! A student's revision sheet: formulas, shapes and common slips.
 
-use super::{Block, Document, Kind, Section};
+use super::parts::{Block, Document, Kind, Section};
 use crate::export::glossary::Glossary;
 use crate::export::ink::{self, Ink, Line, Rgb};
 use crate::export::problem::Problem;

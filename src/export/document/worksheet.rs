@@ -1,29 +1,35 @@
 //! The worksheet. It takes none of the lesson's prose, whose figures and claims are answers.
 
-use super::{Block, Document, Grid, Kind, Section, figures, formula};
+use super::figures::{self, Grid};
+use super::parts::{Block, Document, Kind, Section, formula};
 use crate::export::glossary::Glossary;
 use crate::export::ink::{self, Ink, Line};
 use crate::export::problem::Problem;
 use crate::export::worksheet::{Task, Worksheet};
 use crate::figure;
 use crate::lesson::Operand;
-use crate::sheet::Name;
+use crate::sheet::{Name, Value};
 use crate::spelling::counted;
+use crate::view::picture::Numbers;
 
-pub fn problem(problem: &Problem) -> Document {
+pub fn worksheet(problem: &Problem) -> Document {
     let Problem { worksheet, .. } = problem;
     let exercise = &worksheet.exercise;
     let matrices = worksheet.without_telling_labels();
     let grid = |name: &Name| {
         let (_, matrix) = matrices.iter().find(|(other, _)| other == name)?;
-        Some(Grid::new(exercise, &Operand::new(name), matrix, worksheet.decimals(name)))
+        Some(Grid::new(
+            exercise,
+            &Numbers::new(&Operand::new(name), matrix, worksheet.decimals(name)),
+        ))
     };
-    let mut given: Vec<_> = (worksheet.given.iter())
-        .flat_map(|name| match grid(name) {
-            Some(grid) => grid.figures(),
-            None => Vec::from_iter(figures::word(exercise, name)),
-        })
-        .collect();
+    let mut given = Vec::new();
+    for name in &worksheet.given {
+        match exercise.sheet.value(name) {
+            Ok(Value::Word(word)) => given.push(figures::word(exercise, name, word)),
+            _ => given.extend(grid(name).into_iter().flat_map(Grid::figures)),
+        }
+    }
     given.sort_by_key(|figure| matches!(figure, figures::Figure::Setting(..)));
     let mut sections = vec![Section::new("Given", vec![Block::Figures(given)])];
     sections.retain(|_| !worksheet.given.is_empty());

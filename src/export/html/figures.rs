@@ -1,6 +1,6 @@
 //! Matrices as tables, and curves as drawings within the page.
 
-use super::ink;
+use super::words::ink;
 use crate::export::document::{Curves, Dots, Figure, Grid, Label, Slot};
 use crate::export::ink::{Rgb, escaped};
 

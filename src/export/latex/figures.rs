@@ -1,6 +1,7 @@
 //! Matrices as tables, and curves as pictures.
 
-use super::{escaped, ink};
+use super::escape::escaped;
+use super::words::ink;
 use crate::export::document::{Curves, Dots, Figure, Grid, Label, Slot};
 use crate::export::ink::{Ink, Rgb};
 

@@ -2,54 +2,52 @@
 
 use ratatui::style::Style;
 
-use crate::lesson::Operand;
-use crate::sheet::Name;
-use crate::view::grid::{Grid, Paint, window};
+use crate::view::grid::{Grid, window};
+use crate::view::picture::{Extent, Numbers};
 use crate::view::text::{self, Spans};
 use crate::view::{Scene, Size, Sketch, Target};
 
 /// The fewest columns that a bar takes.
 const SHORTEST: usize = 2;
 
-pub fn draw(scene: &Scene, names: &[Name], room: Size) -> Option<Sketch> {
-    let operands: Vec<Operand> =
-        names.iter().map(|name| Operand::downward(scene.sheet(), name)).collect();
-    let grids = operands.iter().map(|operand| Grid::new(scene, operand, Paint::Plain));
-    let grids: Vec<Grid> = grids.collect::<Option<_>>()?;
-    let first = &grids[0].matrix;
+pub fn draw(scene: &Scene, parts: &[Numbers], room: Size) -> Sketch {
+    let grids: Vec<Grid> = parts.iter().map(|part| Grid::new(scene, part)).collect();
+    let first = grids[0].matrix;
     // With several rows to choose from, the focus picks one; otherwise it is the last.
     let focus = grids.iter().find_map(Grid::focus);
     let series = |grid: &Grid| focus.map_or(usize::MAX, |at| at.1).min(grid.matrix.columns() - 1);
 
     let values = || grids.iter().flat_map(|grid| grid.matrix.cells.column(series(grid)).to_vec());
-    let (low, high) = (values().filter(|value| value.is_finite()))
-        .fold((0.0f64, 0.0f64), |(low, high), value| (low.min(value), high.max(value)));
-    let are_weights = low == 0.0 && (values().sum::<f64>() - grids.len() as f64).abs() < 1e-9;
-    let high = if are_weights { high.max(1.0) } else { high };
+    let mut extent = Extent::of(values());
+    let are_weights =
+        extent.low == 0.0 && (values().sum::<f64>() - grids.len() as f64).abs() < 1e-9;
+    if are_weights {
+        extent.high = extent.high.max(1.0);
+    }
 
     let rows = window(first.rows(), room.height, focus.map_or(0, |at| at.0));
     let label = |row| grids[0].label(first.row_label(row), focus.is_some_and(|at| at.0 == row), 12);
     let label_width = rows.clone().map(|row| text::width(&label(row))).max().unwrap_or(0) + 1;
     let numbers: usize = grids.iter().map(|grid| grid.number_width + 4).sum();
-    if names.len() > 1 && label_width + numbers + SHORTEST * names.len() > room.width + 1 {
+    if parts.len() > 1 && label_width + numbers + SHORTEST * parts.len() > room.width + 1 {
         // No number may be cut short, so the one with the focus stands alone.
         let alone = grids.iter().position(|grid| grid.focus().is_some()).unwrap_or(0);
-        let mut sketch = draw(scene, &names[alone..=alone], room)?;
+        let mut sketch = draw(scene, &parts[alone..=alone], room);
         sketch.is_cut = true;
-        return Some(sketch);
+        return sketch;
     }
     let longest = if room.width > 100 { 30 } else { 20 };
     let length =
         (room.width.saturating_sub(label_width + numbers) / grids.len()).clamp(SHORTEST, longest);
-    let unit = (length - 1) as f64 / (high - low).max(f64::MIN_POSITIVE);
-    let axis = ((-low * unit).ceil() as usize).min(length);
+    let unit = (length - 1) as f64 / extent.length();
+    let axis = ((-extent.low * unit).ceil() as usize).min(length);
 
     let mut sketch = Sketch::default();
     sketch.is_cut = rows.len() < first.rows();
     rows.clone().enumerate().for_each(|(y, row)| _ = sketch.put_all(0, y + 1, label(row)));
     let mut x = label_width;
-    for (grid, operand) in grids.iter().zip(&operands) {
-        let column = series(grid);
+    for grid in &grids {
+        let (operand, column) = (grid.operand, series(grid));
         let mut title = grid.title();
         title[0].content = scene.theme.spelled(&operand.name).into();
         let end = sketch.put_all(x + 1, 0, title);
@@ -72,7 +70,7 @@ pub fn draw(scene: &Scene, names: &[Name], room: Size) -> Option<Sketch> {
         let arrow = if rows.end < first.rows() { "↓" } else { "↑" };
         sketch.put(0, 0, scene.theme.accent(arrow));
     }
-    Some(sketch)
+    sketch
 }
 
 /// A bar `cells` long, from an axis that has `axis` columns to its left.

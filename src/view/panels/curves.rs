@@ -2,29 +2,21 @@
 
 use ndarray::ArrayView1;
 
-use crate::figure;
-use crate::sheet::Name;
+use crate::view::picture::{Curves, Extent};
 use crate::view::text::{self, shortened};
 use crate::view::{Scene, Size, Sketch};
 
-/// More strips than this are too thin to read.
-const MOST_STRIPS: usize = 8;
-
-pub fn draw(scene: &Scene, name: &Name, caption: &str, room: Size) -> Option<Sketch> {
-    let (theme, matrix) = (scene.theme, scene.sheet().matrix(name).ok()?);
-    let matrix = if matrix.rows() == 1 { matrix.transposed() } else { matrix.clone() };
+pub fn draw(scene: &Scene, curves: &Curves, room: Size) -> Sketch {
+    let (theme, Curves { name, caption, matrix, extent }) = (scene.theme, curves);
     let lines = room.height.saturating_sub(2).max(1);
-    let strips = matrix.columns().min(MOST_STRIPS).min(lines);
+    let strips = curves.strips().count().min(lines);
     let strip_height = (lines / strips).min(if strips == 1 { 14 } else { 5 });
-    let finite = matrix.cells.iter().filter(|cell| cell.is_finite());
-    let (low, high) =
-        finite.fold((0.0f64, 0.0f64), |(low, high), &cell| (low.min(cell), high.max(cell)));
 
     // One curve has room for its scale; several are told apart by their labels.
-    let ends = [high, low].map(|end| figure::short(figure::round(end, 2), 2));
+    let [lowest, highest] = extent.figures();
     let label = |strip: usize, line: usize| match (matrix.columns(), line) {
-        (1, 0) => ends[0].clone(),
-        (1, _) if line + 1 == strip_height => ends[1].clone(),
+        (1, 0) => highest.clone(),
+        (1, _) if line + 1 == strip_height => lowest.clone(),
         (2.., _) if line == (strip_height - 1) / 2 => matrix.column_label(strip),
         _ => String::new(),
     };
@@ -34,52 +26,44 @@ pub fn draw(scene: &Scene, name: &Name, caption: &str, room: Size) -> Option<Ske
     let left = labels.iter().map(|label| text::width(label)).max().unwrap_or(0) + 1;
     let size = Size::new(room.width.saturating_sub(left + 1).max(2), strip_height);
 
-    let mut title =
-        vec![theme.span(if caption.is_empty() { name } else { caption }, scene.style(name).bold())];
+    let mut title = vec![theme.span(caption, scene.style(name).bold())];
     if strips < matrix.columns() {
         title.push(theme.faint(format!(" (first {strips})")));
     } else if strips > 1 {
-        title.push(theme.faint(format!(" ({} to {})", ends[1], ends[0])));
+        title.push(theme.faint(format!(" ({lowest} to {highest})")));
     }
     if text::width(&title) > room.width {
         title.truncate(1);
     }
     let mut sketch = Sketch::of_lines([shortened(theme, title, room.width)]);
-    sketch.is_cut = strips < matrix.columns().min(MOST_STRIPS);
+    sketch.is_cut = strips < curves.strips().count();
     let mut labels = labels.into_iter();
-    for strip in 0..strips {
-        let colour = crate::lesson::Colour::WHEEL[strip];
+    for (strip, colour) in curves.strips().take(strips) {
         let style = if strips == 1 { scene.style(name) } else { theme.colour(colour) };
-        for line in plot(matrix.cells.column(strip), (low, high), size, theme.is_ascii) {
+        for line in plot(matrix.cells.column(strip), *extent, size, theme.is_ascii) {
             let (y, label) = (sketch.height, labels.next().unwrap_or_default());
             sketch.put_all(left - 1 - text::width(&label), y, label);
             sketch.put_all(left, y, [theme.faint("│"), theme.span(line, style)]);
         }
     }
-    let (y, last) = (sketch.height, matrix.rows() - 1);
+    let y = sketch.height;
     let [first, last] =
-        [0, last].map(|row| shortened(theme, [theme.faint(matrix.row_label(row))], size.width / 2));
+        curves.ends().map(|end| shortened(theme, [theme.faint(end)], size.width / 2));
     let rule = size.width.saturating_sub(text::width(&first) + text::width(&last));
     let axis = [vec![theme.faint("└")], first, vec![theme.faint("─".repeat(rule))], last];
     sketch.put_all(left, y, axis.concat());
-    Some(sketch)
+    sketch
 }
 
 /// `values` from left to right, joined by straight lines, in Braille dots: 2×4 to a character.
-fn plot(
-    values: ArrayView1<f64>,
-    (low, high): (f64, f64),
-    size: Size,
-    is_ascii: bool,
-) -> Vec<String> {
+fn plot(values: ArrayView1<f64>, extent: Extent, size: Size, is_ascii: bool) -> Vec<String> {
     const DOTS: [[u8; 2]; 4] = [[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]];
     let (across, down) = (2 * size.width, 4 * size.height);
     let last = values.len() - 1;
     let height_at = |place: f64| {
         let (before, after) = (values[place as usize], values[(place as usize + 1).min(last)]);
-        let value = (before + (after - before) * place.fract()).clamp(low, high);
-        (((high - value) / (high - low).max(f64::MIN_POSITIVE) * (down - 1) as f64).round()
-            as usize)
+        let value = (before + (after - before) * place.fract()).clamp(extent.low, extent.high);
+        (((extent.high - value) / extent.length() * (down - 1) as f64).round() as usize)
             .min(down - 1)
     };
     let mut cells = vec![vec![0u8; size.width]; size.height];

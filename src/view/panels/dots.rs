@@ -1,19 +1,11 @@
 //! A grid of dots in groups: which states, layer by layer and segment by segment, are in reach.
 
-use crate::sheet::{Formula, Name};
+use crate::view::picture::Dots;
 use crate::view::text::{self, shortened};
 use crate::view::{Scene, Size, Sketch};
 
-pub fn draw(
-    scene: &Scene,
-    name: &Name,
-    group: &Formula,
-    caption: &str,
-    room: Size,
-) -> Option<Sketch> {
-    let (theme, matrix) = (scene.theme, scene.sheet().matrix(name).ok()?);
-    let group =
-        (scene.sheet().evaluate(group).ok()?.matrix()?.cells[[0, 0]] as usize).clamp(1, 10_000);
+pub fn draw(scene: &Scene, dots: &Dots, room: Size) -> Sketch {
+    let (theme, matrix, group) = (scene.theme, &dots.matrix, dots.group);
     let label = |row| shortened(theme, [theme.faint(matrix.row_label(row))], 12);
     let rows = 0..matrix.rows().min(room.height);
     let left = rows.clone().map(|row| text::width(&label(row))).max().unwrap_or(0) + 1;
@@ -24,20 +16,20 @@ pub fn draw(
         (1..=matrix.columns()).rev().find(|&count| width(count) <= room.width + 2).unwrap_or(1);
     let first = matrix.columns() - shown;
 
-    let style = scene.style(name);
-    let title = theme.span(if caption.is_empty() { name } else { caption }, style.bold());
+    let style = scene.style(&dots.name);
+    let title = theme.span(&dots.caption, style.bold());
     let mut sketch = Sketch::of_lines([shortened(theme, [title], room.width)]);
     sketch.is_cut = first > 0 || rows.len() < matrix.rows();
     for row in rows {
         let mut line = vec![if first > 0 { theme.accent("‹") } else { theme.faint("│") }];
         for column in first..matrix.columns() {
             line.extend((column > first && column % group == 0).then(|| theme.faint(" │")));
-            let is_filled = matrix.cells[[row, column]] != 0.0;
+            let is_filled = dots.is_filled(row, column);
             line.push(if is_filled { theme.span(" ●", style) } else { theme.faint(" ·") });
         }
         line.push(theme.faint(" │"));
         sketch.put_all(0, row + 1, label(row));
         sketch.put_all(left, row + 1, line);
     }
-    Some(sketch)
+    sketch
 }

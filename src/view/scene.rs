@@ -1,0 +1,46 @@
+//! What a screen draws from.
+
+use std::collections::HashSet;
+
+use ratatui::style::Style;
+
+use super::Theme;
+use crate::lesson::Exercise;
+use crate::sheet::{Cell, Sheet};
+
+/// The numbers to draw, and how each cell is to look.
+pub struct Scene<'a> {
+    pub exercise: &'a Exercise,
+    pub theme: &'a Theme,
+    /// Drawn in `[brackets]`, and kept in sight.
+    pub focus: Option<Cell>,
+    /// Drawn in `(parentheses)`.
+    pub marked: HashSet<Cell>,
+    /// Drawn as a dot.
+    pub is_hidden: &'a dyn Fn(&Cell) -> bool,
+    /// Cells that differ from this sheet's are starred.
+    pub baseline: Option<&'a Sheet>,
+}
+
+impl<'a> Scene<'a> {
+    /// Every cell shown, and none picked out.
+    pub fn new(exercise: &'a Exercise, theme: &'a Theme) -> Self {
+        let (focus, marked, baseline) = Default::default();
+        Self { exercise, theme, focus, marked, is_hidden: &|_| false, baseline }
+    }
+
+    /// With the focus on `cell`, and its operands marked.
+    pub fn focused(self, cell: Option<Cell>) -> Self {
+        let work = cell.as_ref().and_then(|cell| self.sheet().work(cell));
+        Self { marked: work.iter().flat_map(|work| work.operands()).collect(), focus: cell, ..self }
+    }
+
+    pub fn sheet(&self) -> &'a Sheet {
+        &self.exercise.sheet
+    }
+
+    /// The style of a value, wherever it appears.
+    pub fn style(&self, name: &str) -> Style {
+        self.exercise.lesson.colour(name).map_or(Style::new(), |colour| self.theme.colour(colour))
+    }
+}
