@@ -1,8 +1,9 @@
 //! safetensors files: a header's length, the header in JSON, then the tensors' bytes.
 //!
-//! The `safetensors` crate parses and checks the header. Tensors are read and written one at a
+//! The `safetensors` crate describes the tensors and checks their layout. Tensors are read and written one at a
 //! time, so a large model is never in memory twice.
 
+use std::collections::BTreeMap;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 
 use half::slice::HalfFloatSliceExt;
@@ -12,6 +13,8 @@ use safetensors::Dtype;
 use safetensors::tensor::{Metadata, TensorInfo};
 
 const MOST_HEADER_BYTES: u64 = 1_000_000;
+/// The one key of the header that is not a tensor.
+const METADATA: &str = "__metadata__";
 
 /// Names come from the file, so they are printed with `{:?}`, which escapes control characters.
 #[derive(Debug, thiserror::Error)]
@@ -20,8 +23,6 @@ pub enum Error {
     Io(#[from] io::Error),
     #[error("it is not a safetensors checkpoint: {0}")]
     Foreign(String),
-    #[error("its header is damaged ({0}); save it again")]
-    Header(#[from] serde_json::Error),
     #[error("it is cut short: {part} ends at byte {end}, but the file has {length}; copy it again")]
     Cut { part: String, end: u64, length: u64 },
     #[error("tensor {name:?} {fault}")]
@@ -34,11 +35,11 @@ impl Error {
     }
 }
 
-/// A file that is long enough to hold every tensor in its header.
 pub struct TensorFile<R> {
     source: R,
-    header: Metadata,
+    tensors: BTreeMap<String, TensorInfo>,
     data_start: u64,
+    length: u64,
 }
 
 impl<R: Read + Seek> TensorFile<R> {
@@ -63,31 +64,42 @@ impl<R: Read + Seek> TensorFile<R> {
         let mut json = vec![0; header_length as usize];
         source.seek(SeekFrom::Start(8))?;
         source.read_exact(&mut json)?;
-        let header: Metadata = serde_json::from_slice(&json)?;
-
-        let tensors = header.tensors().into_iter();
-        let ends = tensors
-            .map(|(name, info)| (data_start.saturating_add(info.data_offsets.1 as u64), name));
-        if let Some((end, name)) = ends.filter(|&(end, _)| end > length).min() {
-            return Err(Error::Cut { part: format!("tensor {name:?}"), end, length });
-        }
-        Ok(Self { source, header, data_start })
+        let mut header: serde_json::Map<_, _> = serde_json::from_slice(&json).map_err(damaged)?;
+        header.remove(METADATA);
+        let tensors = serde_json::from_value(header.into()).map_err(damaged)?;
+        Ok(Self { source, tensors, data_start, length })
     }
 
-    /// In alphabetical order.
+    /// Checks that each tensor lies whole in the file, which must be done before any is read. It
+    /// is apart from `open` so that a caller can first refuse a name or a shape, and say which.
+    pub fn check_layout(&self) -> Result<(), Error> {
+        let mut tensors = Vec::from_iter(self.tensors.clone());
+        tensors.sort_by_key(|(_, info)| info.data_offsets);
+        for (name, info) in &tensors {
+            let end = self.data_start.saturating_add(info.data_offsets.1 as u64);
+            if end > self.length {
+                return Err(Error::Cut {
+                    part: format!("tensor {name:?}"),
+                    end,
+                    length: self.length,
+                });
+            }
+        }
+        Metadata::new(None, tensors).map_err(damaged)?;
+        Ok(())
+    }
+
     pub fn names(&self) -> Vec<String> {
-        let mut names = self.header.offset_keys();
-        names.sort();
-        names
+        self.tensors.keys().cloned().collect()
     }
 
     pub fn shape(&self, name: &str) -> Option<&[usize]> {
-        Some(&self.header.info(name)?.shape)
+        Some(&self.tensors.get(name)?.shape)
     }
 
     /// A tensor's type and shape, and its cells as they are stored.
     pub fn read_bytes(&mut self, name: &str) -> Result<(&TensorInfo, Vec<u8>), Error> {
-        let info = self.header.info(name).ok_or_else(|| Error::tensor(name, "is missing"))?;
+        let info = self.tensors.get(name).ok_or_else(|| Error::tensor(name, "is missing"))?;
         let (start, end) = info.data_offsets;
         let mut bytes = vec![0; end - start];
         self.source.seek(SeekFrom::Start(self.data_start + start as u64))?;
@@ -112,6 +124,10 @@ impl<R: Read + Seek> TensorFile<R> {
         }
         Ok(cells)
     }
+}
+
+fn damaged(cause: impl std::fmt::Display) -> Error {
+    Error::Foreign(format!("its header is damaged ({cause})"))
 }
 
 fn unpack<T, const N: usize>(bytes: Vec<u8>, cell: impl Fn([u8; N]) -> T) -> Vec<T> {
@@ -150,7 +166,7 @@ pub fn write(mut out: impl Write, tensors: &[Tensor], precision: Precision) -> R
         Precision::Single => Dtype::F32,
         Precision::Half => Dtype::F16,
     };
-    let mut header = serde_json::json!({ "__metadata__": { "format": "pt", "byhand": "1" } });
+    let mut header = serde_json::json!({ METADATA: { "format": "pt", "byhand": "1" } });
     let mut start = 0;
     for Tensor { name, shape, cells } in tensors {
         let end = start + cells.len() * (dtype.bitsize() / 8);

@@ -11,7 +11,7 @@ use super::error::{excerpt, quoted};
 use super::named::{Entries, Wanted};
 use super::tree::Allow;
 use super::{Error, Given, Result, Table, limits, named, npy, text};
-use crate::tensor_file::{self, TensorFile};
+use crate::tensor_file::TensorFile;
 
 /// Named matrices. NaN and the infinities are kept, since they may be the bug being looked for.
 /// An array that cannot be read is an error only if it is wanted.
@@ -41,11 +41,12 @@ fn entries(bytes: &[u8]) -> Result<Entries> {
 }
 
 fn npz(bytes: &[u8]) -> Result<Entries> {
-    let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged_npz)?;
+    let mut archive =
+        ZipArchive::new(Cursor::new(bytes)).map_err(|error| damaged(".npz", error))?;
     let mut found = Found::expecting(archive.len())?;
     let mut room = limits::FILE_BYTES;
     for index in 0..archive.len() {
-        let member = archive.by_index(index).map_err(damaged_npz)?;
+        let member = archive.by_index(index).map_err(|error| damaged(".npz", error))?;
         let name = String::from_utf8_lossy(member.name_raw()).into_owned();
         let Some(name) = name.strip_suffix(".npy") else {
             return Err(Error::new(format!(
@@ -56,7 +57,7 @@ fn npz(bytes: &[u8]) -> Result<Entries> {
         // The size that an archive states may be false, so count what comes out of it.
         let mut unpacked = Vec::new();
         let mut member = member.take(room as u64 + 1);
-        member.read_to_end(&mut unpacked).map_err(damaged_npz)?;
+        member.read_to_end(&mut unpacked).map_err(|error| damaged(".npz", error))?;
         let too_large = || limits::too_large(limits::FILE_BYTES).within("unpacked");
         room = room.checked_sub(unpacked.len()).ok_or_else(too_large)?;
         found.add(name, npy::parse(&unpacked))?;
@@ -65,8 +66,9 @@ fn npz(bytes: &[u8]) -> Result<Entries> {
 }
 
 fn safetensors(bytes: &[u8]) -> Result<Entries> {
-    let damaged = |error: tensor_file::Error| Error::new(excerpt(&error.to_string(), 200));
+    let damaged = |error| damaged("safetensors", error);
     let mut file = TensorFile::open(Cursor::new(bytes)).map_err(damaged)?;
+    file.check_layout().map_err(damaged)?;
     let names = file.names();
     let mut found = Found::expecting(names.len())?;
     for name in names {
@@ -113,7 +115,7 @@ impl Found {
     }
 }
 
-fn damaged_npz(cause: impl ToString) -> Error {
-    let cause = excerpt(&cause.to_string(), 100);
-    Error::new(format!("this .npz file is damaged or cut short ({cause}); save it again"))
+fn damaged(format: &str, cause: impl ToString) -> Error {
+    let cause = excerpt(&cause.to_string(), 200);
+    Error::new(format!("this {format} file is damaged or cut short ({cause}); save it again"))
 }

@@ -126,6 +126,7 @@ impl<R: Read + Seek> Checkpoint<R> {
             let fault = "is not part of a byte-level Transformer-XL with plain embeddings";
             return Err(FileError::tensor(name, fault).into());
         }
+        file.check_layout()?;
         Ok(Self { file, sizes })
     }
 

@@ -46,18 +46,6 @@ fn remove(name: &str, header: &mut Value, data: &mut Vec<u8>) {
     }
 }
 
-/// A good file, in which the tensor `name` is new, or has another shape.
-fn with_tensor(name: &str, shape: [usize; 2]) -> Vec<u8> {
-    edited(|header, data| {
-        if header.get(name).is_some() {
-            remove(name, header, data);
-        }
-        let offsets = [data.len(), data.len() + 4 * shape[0] * shape[1]];
-        header[name] = json!({ "dtype": "F32", "shape": shape, "data_offsets": offsets });
-        data.resize(offsets[1], 0);
-    })
-}
-
 #[test]
 fn weights_come_back_as_they_were_saved() {
     for tied in [true, false] {
@@ -102,8 +90,9 @@ fn the_output_table_and_the_frequencies_are_optional() {
 fn each_fault_is_named_with_its_tensor() {
     let set =
         |name: &str, field: &str, value: Value| edited(|header, _| header[name][field] = value);
+    let copy = |name: &str| edited(|header, _| header[name] = header[QKV].clone());
     let last = "layers.1.pos_ff.layer_norm.weight";
-    let cases: [(Vec<u8>, &[&str]); 18] = [
+    let cases: [(Vec<u8>, &[&str]); 17] = [
         (vec![], &["empty"]),
         (b"To be, or not to be".into(), &["not a safetensors"]),
         (b"PK\x03\x04 and so on".into(), &["torch.save"]),
@@ -112,16 +101,15 @@ fn each_fault_is_named_with_its_tensor() {
         (edited(|_, _| ())[..100].into(), &["cut short", "header"]),
         (edited(|_, data| data.truncate(data.len() - 1)), &["cut short", last]),
         (edited(|_, data| data.iter_mut().rev().take(4).for_each(|b| *b = 0xff)), &["NaN", last]),
-        (edited(|header, data| remove(QKV, header, data)), &["missing", QKV]),
+        (edited(|header, _| _ = tensors(header).remove(QKV)), &["missing", QKV]),
         (set(QKV, "shape", json!([8, 36])), &[QKV, "[8, 36]", "[36, 8]"]),
         (set(QKV, "dtype", json!("I32")), &[QKV, "I32"]),
         (set(QKV, "dtype", json!("F16")), &["header is damaged", "data type"]),
         (set(QKV, "data_offsets", json!([0, 1152])), &["header is damaged", "offset for tensor"]),
-        (with_tensor("word_emb.emb_layers.0.weight", [500, 8]), &["tokens are bytes"]),
-        (set("r_w_bias", "shape", json!([3, u64::MAX])), &["header is damaged", "overflow"]),
-        (with_tensor("r_w_bias", [3, 5000]), &["r_w_bias", "from 1 to 4096"]),
-        (with_tensor("layers.99999999999.x", [1, 1]), &["number of layers", "from 1 to 64"]),
-        (with_tensor("word_emb.emb_projs.0\x1b", [1, 1]), &["emb_projs.0\\u{1b}", "not part of"]),
+        (set("word_emb.emb_layers.0.weight", "shape", json!([50_000, 8])), &["tokens are bytes"]),
+        (set("r_w_bias", "shape", json!([3, u64::MAX])), &["r_w_bias", "from 1 to 4096"]),
+        (copy("layers.99999999999.x"), &["number of layers", "from 1 to 64"]),
+        (copy("word_emb.emb_projs.0\x1b"), &["emb_projs.0\\u{1b}", "not part of"]),
     ];
     for (file, words) in cases {
         let message = read(&file).unwrap_err().to_string();
