@@ -25,8 +25,14 @@ pub struct Scene<'a> {
 impl<'a> Scene<'a> {
     /// Every cell shown, and none picked out.
     pub fn new(exercise: &'a Exercise, theme: &'a Theme) -> Self {
-        let (focus, marked, baseline) = Default::default();
-        Self { exercise, theme, focus, marked, is_hidden: &|_| false, baseline }
+        Self {
+            exercise,
+            theme,
+            focus: None,
+            marked: HashSet::new(),
+            is_hidden: &|_| false,
+            baseline: None,
+        }
     }
 
     /// With the focus on `cell`, and its operands marked.

@@ -176,17 +176,21 @@ impl Grid {
             return vec![Figure::Setting(grid.title, slots[0].clone())];
         }
         let across = (PAGE_WIDTH.saturating_sub(grid.label_width()) / (grid.pitch + 2)).max(1);
-        let pieces = grid.rows.chunks(PAGE_ROWS).flat_map(|rows| {
-            let grid = &grid;
-            grid.columns.chunks(across).enumerate().map(move |(piece, columns)| {
-                let cut = |(label, slots): &(Label, Vec<Slot>)| {
-                    (label.clone(), slots[piece * across..][..columns.len()].to_vec())
-                };
-                let (title, rows) = (grid.title.clone(), rows.iter().map(cut).collect());
-                Figure::Grid(Self { title, columns: columns.to_vec(), rows, pitch: grid.pitch })
-            })
-        });
-        pieces.collect()
+        let mut pieces = Vec::new();
+        for band in grid.rows.chunks(PAGE_ROWS) {
+            for first in (0..grid.columns.len()).step_by(across) {
+                let kept = first..grid.columns.len().min(first + across);
+                let rows =
+                    band.iter().map(|(label, slots)| (label.clone(), slots[kept.clone()].to_vec()));
+                pieces.push(Figure::Grid(Self {
+                    title: grid.title.clone(),
+                    rows: rows.collect(),
+                    columns: grid.columns[kept].to_vec(),
+                    pitch: grid.pitch,
+                }));
+            }
+        }
+        pieces
     }
 }
 
@@ -242,25 +246,26 @@ fn stack(grids: Vec<Grid>) -> Vec<Figure> {
 fn bars(exercise: &Exercise, parts: &[Numbers]) -> Grid {
     let sheet = &exercise.sheet;
     let grids: Vec<Grid> = parts.iter().map(|part| Grid::of(exercise, part)).collect();
-    let heading = |grid: &Grid| {
-        let mut title = grid.title.clone();
-        title.text = title.text.trim_end_matches(".T").to_owned();
-        if let [_, .., last] = &grid.columns[..] {
-            let index = || format!("row {}", grid.columns.len() - 1);
-            title.text +=
-                &format!(" {}", last.word.as_ref().map_or_else(index, |w| w.text.clone()));
+    let mut columns = Vec::new();
+    for (part, grid) in parts.iter().zip(&grids) {
+        let mut title = caption(exercise, &part.operand.name, &part.operand.name);
+        match &grid.columns[..] {
+            [_, .., Label { word: Some(word), .. }] => title.text += &format!(" {}", word.text),
+            [_, .., _] => title.text += &format!(" row {}", grid.columns.len() - 1),
+            _ => {}
         }
-        Label { word: Some(title), index: None }
-    };
-    let row = |(index, (label, _)): (usize, &(Label, _))| {
-        let slot = |grid: &Grid| grid.rows.get(index).and_then(|(_, slots)| slots.last().cloned());
-        let nothing = || Slot::new(String::new(), Rgb::BLACK);
-        (label.clone(), grids.iter().map(|grid| slot(grid).unwrap_or_else(nothing)).collect())
-    };
-    let rows: Vec<(Label, Vec<Slot>)> = grids[0].rows.iter().enumerate().map(row).collect();
+        columns.push(Label { word: Some(title), index: None });
+    }
+    let mut rows: Vec<(Label, Vec<Slot>)> = Vec::new();
+    for (index, (label, _)) in grids[0].rows.iter().enumerate() {
+        let slots = grids.iter().map(|grid| match grid.rows.get(index) {
+            Some((_, slots)) => slots[slots.len() - 1].clone(),
+            None => Slot::new(String::new(), Rgb::BLACK),
+        });
+        rows.push((label.clone(), slots.collect()));
+    }
     let cells = rows.iter().flat_map(|(_, slots)| slots).filter_map(|slot| slot.cell.as_ref());
     let extent = Extent::of(cells.filter_map(|cell| sheet.number(cell)));
-    let columns = grids.iter().map(heading).collect();
     Grid { title: Ink::plain(""), columns, rows, pitch: 0 }.with_slots(|slot, cell| {
         let value = sheet.number(cell).filter(|value| value.is_finite()).unwrap_or(0.0);
         slot.bar = Some([value.min(0.0), value.max(0.0)].map(|end| extent.height(end)));

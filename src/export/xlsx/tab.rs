@@ -13,6 +13,10 @@ use crate::spelling::printable;
 /// Spreadsheets have no -∞. This stands in for it, and is shown as it.
 pub const MASKED: f64 = -1e99;
 
+/// Of columns, in pixels.
+const LABEL_WIDTH: u32 = 98;
+const NUMBER_WIDTH: u32 = 73;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Place {
     pub row: usize,
@@ -156,7 +160,8 @@ impl Tab {
             });
         }
         let last_column = self.cells.iter().map(|(place, ..)| place.indices().1).fold(1, u16::max);
-        sheet.set_column_width_pixels(0, 98)?.set_column_range_width_pixels(1, last_column, 74)?;
+        sheet.set_column_width_pixels(0, LABEL_WIDTH)?;
+        sheet.set_column_range_width_pixels(1, last_column, NUMBER_WIDTH)?;
         for (place, content, look) in &self.cells {
             let ((row, column), format) = (place.indices(), &look.format());
             match content {
