@@ -158,9 +158,9 @@ impl Extent {
         (self.high - self.low).max(f64::MIN_POSITIVE)
     }
 
-    /// From 0 at the low end to 1 at the high end.
+    /// From 0 (never -0, which would be printed) at the low end to 1 at the high end.
     pub fn height(self, value: f64) -> f64 {
-        (value.clamp(self.low, self.high) - self.low) / self.length()
+        (value.clamp(self.low, self.high) - self.low).abs() / self.length()
     }
 
     /// From -1 to 1. A masked cell has none.
