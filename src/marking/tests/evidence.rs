@@ -196,7 +196,7 @@ fn marking_is_sound_on_two_seeds() {
 }
 
 #[test]
-#[ignore = "takes minutes; docs/quiz.md has the command and the figures"]
+#[ignore = "takes minutes; docs/marking.md has the command and the figures"]
 fn marking_is_sound_on_200_seeds() {
     assert_sound(0..200);
 }

@@ -131,7 +131,7 @@ fn a_value_lists_the_slips_of_its_own_formula() {
 
 #[test]
 fn the_manual_lists_every_slip() {
-    let manual = include_str!("../../../docs/quiz.md");
+    let manual = include_str!("../../../docs/marking.md");
     for known in KNOWN {
         assert!(manual.contains(&format!("`{}`", known.id)), "{}", known.id);
     }
