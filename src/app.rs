@@ -7,9 +7,11 @@ mod action;
 mod by_hand;
 mod event;
 mod field;
+mod glossary;
 mod inspect;
 mod keys;
 mod learn;
+mod map;
 mod menu;
 mod overlay;
 mod present;
@@ -101,6 +103,8 @@ impl App {
             Event::ScrollRight => Some(Action::Right),
             Event::Click { column, row } => match self.view(size).target_at(column, row)? {
                 Target::Cell(cell) => Some(Action::Pick(cell.clone())),
+                Target::Value(name) => Some(Action::PickValue(name.clone())),
+                Target::Choice(choice) => Some(Action::Number(choice + 1)),
                 Target::Item(item) => Some(Action::PickItem(*item)),
             },
         }
@@ -164,6 +168,9 @@ impl App {
                 Effect::Open(screen) => {
                     self.screens.push(screen);
                     self.with_top(|screen, context| screen.shown(context));
+                }
+                Effect::Review { exercise, step } => {
+                    self.carry_out(vec![Effect::Open(Box::new(Learn::reviewing(exercise, step)))]);
                 }
                 Effect::Close if self.screens.len() > 1 => {
                     let effects = self.screens.pop().map(|mut screen| screen.leaving());
@@ -264,9 +271,9 @@ impl App {
             let label = vec![theme.accent(format!("{:11}", binding.label))];
             lines.push(0, text::hanging(label, [theme.plain(binding.help)], room.width));
         }
-        let legend = theme.faint("[selected]  (operand)  changed*  · not yet worked out");
+        let legend = crate::view::key_to_marks(theme);
         let mut sketch =
-            crate::view::heading(theme, vec![theme.strong("Keys")], vec![legend], room.width);
+            crate::view::heading(theme, vec![theme.strong("Keys")], legend, room.width);
         let gap = usize::from(lines.height + 2 <= room.height);
         let height = room.height - 1 - gap;
         let first = first.min(lines.height.saturating_sub(height));

@@ -6,6 +6,7 @@ mod completions;
 mod explain;
 mod export;
 mod files;
+mod glossary;
 mod learn;
 mod lint;
 mod list;
@@ -60,6 +61,8 @@ enum Command {
     Progress(progress::Arguments),
     /// List the built-in lessons
     List(list::Arguments),
+    /// Look up a term, and the step that teaches it
+    Glossary(glossary::Arguments),
     /// Print every step and matrix of a lesson
     Show(show::Arguments),
     /// Print one cell's working
@@ -114,6 +117,7 @@ fn dispatch(Arguments { command, screen }: Arguments) -> anyhow::Result<ExitCode
         Some(Command::Present(arguments)) => present::run(&arguments, &screen),
         Some(Command::Progress(arguments)) => progress::run(&arguments),
         Some(Command::List(arguments)) => list::run(&arguments),
+        Some(Command::Glossary(arguments)) => glossary::run(&arguments, &screen),
         Some(Command::Show(arguments)) => show::run(&arguments, &screen),
         Some(Command::Explain(arguments)) => explain::run(&arguments, &screen),
         Some(Command::Check(arguments)) => check::run(&arguments, &screen),

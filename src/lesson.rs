@@ -2,10 +2,13 @@
 
 mod build;
 pub mod course;
+mod diagram;
 mod exercise;
 mod file;
 mod given;
+pub mod glossary;
 mod panel;
+mod prediction;
 mod prose;
 mod remarks;
 mod reveal;
@@ -20,14 +23,16 @@ mod model_tests;
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
+pub use diagram::Diagram;
 pub use exercise::{Exercise, Setup, TEXT};
 pub use file::Colour;
 pub use panel::{Operand, Panel};
+pub use prediction::{Guess, Prediction};
 pub use prose::Prose;
 pub use remarks::{Fact, FactKind};
 pub use reveal::Reveal;
 pub use source::{LessonError, LessonErrors, SourceFile};
-pub use stepper::{Edits, Stepper};
+pub use stepper::{Edits, Nudge, Stepper};
 pub use wording::{Paragraph, Run, Tone, Wording};
 
 use crate::sheet::slips::owner;
@@ -48,6 +53,9 @@ pub struct Lesson {
     /// What is known about each value that the file declares, in the file's order.
     pub values: Vec<About>,
     pub steps: Vec<Step>,
+    pub diagrams: Vec<Diagram>,
+    /// By stage: what is said beside the diagram as that stage opens.
+    pub leads: HashMap<String, Prose>,
     /// The values that the number keys switch off and on.
     pub switches: Vec<Name>,
     pub questions: Vec<Question>,
@@ -86,8 +94,14 @@ pub struct About {
 
 #[derive(Debug)]
 pub struct Step {
+    /// What a stored place and a question know the step by, wherever it moves.
+    pub id: Option<String>,
     pub stage: String,
     pub title: Prose,
+    /// The one line that a slide has in place of the text.
+    pub point: Prose,
+    /// Among the lesson's diagrams.
+    pub diagram: Option<usize>,
     /// The matrices that fill in cell by cell, in order.
     pub fill: Vec<Name>,
     /// The cells worth working, as typed: `B[0,1]`, `q[0,-1]`.
@@ -101,6 +115,9 @@ pub struct Step {
     pub notice: Prose,
     pub script: Script,
     pub challenge: Option<Challenge>,
+    pub prediction: Option<Prediction>,
+    /// The terms that it teaches, and their meanings.
+    pub terms: Vec<(String, Prose)>,
     pub span: Range<usize>,
 }
 
@@ -198,16 +215,24 @@ impl Step {
 
     /// Why the step cannot be shown on these numbers, if it cannot.
     pub fn misfit(&self, sheet: &Sheet) -> Option<String> {
-        let error = self.names().iter().find_map(|name| sheet.value(name).err())?;
-        Some(format!("This demonstration does not fit your numbers, so it is left out ({error})."))
+        let note = "This demonstration does not fit your numbers, so it is left out. \
+            It was made for a sentence and matrices of other sizes; the rest of the lesson stands.";
+        self.names().iter().any(|name| sheet.value(name).is_err()).then(|| note.to_owned())
+    }
+
+    /// Whether its pictures wait, whole, behind its prediction.
+    pub fn is_held_back(&self) -> bool {
+        self.prediction.is_some() && self.fill.is_empty()
     }
 
     /// Every piece of prose in the step.
     pub fn prose(&self) -> impl Iterator<Item = &Prose> {
         let Script { say, ask, expect } = &self.script;
-        [&self.title, &self.text, &self.notice, say, ask, expect]
+        [&self.title, &self.point, &self.text, &self.notice, say, ask, expect]
             .into_iter()
             .chain(self.table.iter().flatten())
+            .chain(self.prediction.iter().flat_map(|p| p.choices.iter().chain([&p.ask, &p.why])))
+            .chain(self.terms.iter().map(|(_, meaning)| meaning))
     }
 }
 

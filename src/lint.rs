@@ -2,11 +2,16 @@
 
 use std::sync::Arc;
 
+use unicode_width::UnicodeWidthStr;
+
 use crate::lesson::{Exercise, Lesson, LessonError, Prose, Reveal, Standing, Step};
 use crate::marking::{Marker, Slip};
 use crate::quiz::{Reply, Sitting, Topic};
 use crate::sheet::Cell;
-use crate::view::{self, Answering, DESIGN_SIZE, Scene, StepView, Theme};
+use crate::view::{self, Answering, DESIGN_SIZE, Position, Scene, Size, StepView, Theme};
+
+/// The most that leaves room for words under a diagram.
+const DIAGRAM_HEIGHT: usize = 15;
 
 /// The faults in a lesson, in the order of its file. The layout is checked on the exercise's
 /// numbers, and all else on the lesson's own.
@@ -16,11 +21,18 @@ pub fn lint(exercise: &Exercise) -> Vec<LessonError> {
     let mut errors: Vec<LessonError> = failures.map(|error| lesson.locate(error)).collect();
     if errors.is_empty() {
         errors.extend(prose_faults(lesson));
+        errors.extend(diagram_faults(exercise));
         errors.extend(slip_faults(lesson));
         errors.extend(lesson.seeding_fault());
         errors.extend(question_faults(exercise));
         for (place, step) in exercise.steps().enumerate() {
-            let faults = [challenge_fault(lesson, step), overflow(exercise, place, step)];
+            let faults = [
+                challenge_fault(lesson, step),
+                prediction_fault(exercise, step),
+                point_fault(exercise, step),
+                overview_fault(exercise, place),
+                overflow(exercise, place, step),
+            ];
             for fault in faults.into_iter().flatten() {
                 errors.push(lesson.source.error(step.span.start, fault));
             }
@@ -32,7 +44,8 @@ pub fn lint(exercise: &Exercise) -> Vec<LessonError> {
 }
 
 fn prose_faults(lesson: &Lesson) -> Vec<LessonError> {
-    let mut all: Vec<&Prose> = lesson.steps.iter().flat_map(Step::prose).collect();
+    let mut all: Vec<&Prose> =
+        lesson.steps.iter().flat_map(Step::prose).chain(lesson.leads.values()).collect();
     for question in &lesson.questions {
         all.push(&question.ask);
         for choice in question.wrong.iter().chain([&question.right]) {
@@ -105,6 +118,45 @@ fn challenge_fault(lesson: &Lesson, step: &Step) -> Option<String> {
     }
 }
 
+fn prediction_fault(exercise: &Exercise, step: &Step) -> Option<String> {
+    let own = Exercise { sheet: exercise.lesson.sheet.clone(), ..exercise.clone() };
+    let error = step.prediction.as_ref()?.on(&own).err()?;
+    Some(format!("this step's prediction has no answer: {error}"))
+}
+
+fn point_fault(exercise: &Exercise, step: &Step) -> Option<String> {
+    let (length, most) = (exercise.wording(&step.point).text().width(), DESIGN_SIZE.page().width);
+    (length > most).then(|| format!("this step's point takes {length} columns; a line has {most}"))
+}
+
+fn diagram_faults(exercise: &Exercise) -> Vec<LessonError> {
+    let (theme, room) = (Theme::default(), Size::new(DESIGN_SIZE.page().width, DIAGRAM_HEIGHT));
+    let scene = Scene::new(exercise, &theme);
+    let mut errors = Vec::new();
+    for diagram in &exercise.lesson.diagrams {
+        if !view::diagram(&scene, diagram, &Position::default(), room).fits(room) {
+            let message = format!(
+                "this diagram is over {} wide or {} high; split it",
+                room.width, room.height
+            );
+            errors.push(exercise.lesson.source.error(diagram.offset, message));
+        }
+    }
+    errors
+}
+
+fn overview_fault(exercise: &Exercise, place: usize) -> Option<String> {
+    let (theme, room) = (Theme::default(), DESIGN_SIZE.page());
+    let view = StepView { is_overview: true, ..StepView::new(exercise, place, &Reveal::default()) };
+    let fits = || view::step(&Scene::new(exercise, &theme), &view, room).fits(room);
+    (exercise.has_overview_before(place) && !fits()).then(|| {
+        format!(
+            "the diagram that opens this stage {}; shorten its words under [stages]",
+            overflows()
+        )
+    })
+}
+
 /// Draws the step as a student meets it: at the start, at each of its first cells, and finished.
 fn overflow(exercise: &Exercise, place: usize, step: &Step) -> Option<String> {
     const CELLS_TRIED: usize = 6;
@@ -116,6 +168,7 @@ fn overflow(exercise: &Exercise, place: usize, step: &Step) -> Option<String> {
         states.push((reveal.clone(), Some(cell)));
     }
     states.extend(step.fill.iter().map(|name| (Reveal::ALL, sheet.cells(name).last())));
+    states.extend(step.is_held_back().then_some((Reveal::ALL, None)));
     let standings = match &step.challenge {
         Some(challenge) => {
             states[0].1 = challenge.change.first().and_then(|name| sheet.cells(name).next());
@@ -127,7 +180,7 @@ fn overflow(exercise: &Exercise, place: usize, step: &Step) -> Option<String> {
         let is_hidden = |cell: &Cell| reveal.hides(step, cell);
         let scene = Scene { is_hidden: &is_hidden, ..Scene::new(exercise, &theme) };
         let scene = scene.focused(focus.clone());
-        let mut view = StepView::new(place, reveal.is_complete(step, sheet));
+        let mut view = StepView::new(exercise, place, reveal);
         for standing in &standings {
             view.standing = standing.clone();
             if !view::step(&scene, &view, room).fits(room) {

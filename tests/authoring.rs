@@ -184,8 +184,8 @@ fn the_guide_shows_what_lint_prints() {
 
 #[test]
 fn a_newer_format_is_refused_by_name_and_not_for_its_new_keys() {
-    let message = fault_at(&SMALL.replace("format = 1", "format = 2\nsound = true"), 1, 10);
-    assert!(message.contains("in format 2") && message.contains("a newer byhand"), "{message}");
+    let message = fault_at(&SMALL.replace("format = 1", "format = 3\nsound = true"), 1, 10);
+    assert!(message.contains("in format 3") && message.contains("a newer byhand"), "{message}");
 }
 
 #[test]

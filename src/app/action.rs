@@ -1,6 +1,6 @@
 //! What a key, a click, a paste or the clock asks of a screen.
 
-use crate::sheet::Cell;
+use crate::sheet::{Cell, Name};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
@@ -22,6 +22,12 @@ pub enum Action {
     Users,
     What,
     Contents,
+    Diagram,
+    Glossary,
+    /// All of the step's words.
+    Words,
+    /// Up or down.
+    Nudge(i8),
     Autoplay,
     Edit,
     Set,
@@ -49,6 +55,7 @@ pub enum Action {
     Paste(String),
     Pick(Cell),
     PickItem(usize),
+    PickValue(Name),
     Tick,
     // The app takes these itself.
     Menu,

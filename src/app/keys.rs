@@ -18,6 +18,10 @@ pub enum Mode {
     Inspect,
     /// A list to choose from, or a page to read.
     List,
+    /// The diagram, with a value chosen.
+    Diagram,
+    /// A list that typing narrows down.
+    Search,
     /// Characters are typed, not obeyed.
     Field,
     /// A quiz question that waits for a number, so that a character begins one.
@@ -49,7 +53,7 @@ const fn bind(
     Binding { label, keys, modes, help }
 }
 
-use Mode::{Answer, Choice, Marked, Question, Results};
+use Mode::{Answer, Choice, Diagram, Marked, Question, Results, Search};
 use Mode::{ByHand, Field, Inspect, Learn, List, Menu, Present, Trace, Working};
 
 const STUDY: &[Mode] = &[Learn, ByHand];
@@ -59,6 +63,7 @@ const TRACES: &[Mode] = &[Trace, Working];
 const LISTS: &[Mode] = &[Menu, List];
 const COMMANDS: &[Mode] = &[
     Inspect, Working, Menu, Learn, ByHand, Present, Trace, List, Question, Choice, Marked, Results,
+    Diagram,
 ];
 
 const ARROWS: &[(Key, Action)] = &[
@@ -111,13 +116,25 @@ pub const TABLE: &[Binding] = &[
     bind("Esc", &[(Key::Esc, Action::Escape)], STEPS, ""),
     bind("←→", &[(Key::Left, Action::Left), (Key::Right, Action::Right)], &[Field, Answer], "move the cursor"),
     bind("Backspace", &[(Key::Backspace, Action::Erase), (Key::Delete, Action::Delete)], &[Field, Answer], "erase; Ctrl-U erases all"),
+    bind("←↑↓→", ARROWS, &[Diagram], "or h j k l: choose a value, and read what it is"),
+    bind("Enter", &[(Key::Enter, Action::Enter)], &[Diagram], "or a click: go to the step that works it out"),
+    bind("Tab", &[(Key::Tab, Action::NextMatrix)], &[Diagram], "the lesson's next diagram"),
+    bind("Esc", &[(Key::Esc, Action::Escape), (Key::Backspace, Action::Escape), (Char('d'), Action::Escape), (Char(' '), Action::Escape)], &[Diagram], "come back"),
+    bind("↑↓", &[(Key::Up, Action::Up), (Key::Down, Action::Down), (Key::PageUp, Action::Backward), (Key::PageDown, Action::Forward)], &[Search], "or a click: choose a term; typing searches"),
+    bind("Enter", &[(Key::Enter, Action::Enter)], &[Search], "open the step that teaches it"),
+    bind("Esc", &[(Key::Esc, Action::Escape)], &[Search], "come back"),
+    bind("Backspace", &[(Key::Backspace, Action::Erase)], &[Search], ""),
+    bind("d", &[(Char('d'), Action::Diagram)], STEPS, "the diagram of the whole computation"),
+    bind("g", &[(Char('g'), Action::Glossary)], &[Menu, Learn, ByHand, Present], "the glossary: any term, and the step that teaches it"),
+    bind("o", &[(Char('o'), Action::Words)], STEPS, "read all of this step's words, from its opening on"),
+    bind("+ -", &[(Char('+'), Action::Nudge(1)), (Char('-'), Action::Nudge(-1))], &[Learn, Present], "nudge the selected number, and watch the weights move"),
     bind("u", &[(Char('u'), Action::Users)], &[Learn, ByHand, Present, Trace, Working], "which later cells use this one?"),
     bind("w", &[(Char('w'), Action::What)], CELLS, "what is this? Its meaning, shape and symbol"),
-    bind("w", &[(Char('w'), Action::Escape), (Char('t'), Action::Escape)], &[List], ""),
+    bind("w", &[(Char('w'), Action::Escape), (Char('t'), Action::Escape), (Char('o'), Action::Escape)], &[List], ""),
     bind("e", &[(Char('e'), Action::Edit)], CELLS, "edit the selected cell, or paste a whole matrix"),
     bind("=", &[(Char('='), Action::Set)], &[Learn, Present], "set any value by name, such as scale=1"),
     bind("s", &[(Char('s'), Action::Sentence)], STEPS, "type a sentence of your own"),
-    bind("1-4", NUMBERS, &[Learn, Present], "switch a term off and on"),
+    bind("1-4", NUMBERS, &[Learn, Present], "answer a prediction; otherwise switch a term off and on"),
     bind("r", &[(Char('r'), Action::Reset)], CELLS, "reset the numbers"),
     bind("S", &[(Char('S'), Action::Save)], STEPS, "save your numbers to a file for --inputs"),
     bind("b", &[(Char('b'), Action::ByHand)], STUDY, "by hand: you type a few cells of each matrix, all, or none"),
@@ -163,6 +180,8 @@ pub const HEADINGS: &[(Mode, &str)] = &[
     (Menu, "The course menu"),
     (Learn, "Learning"),
     (Trace, "Tracing a cell"),
+    (Diagram, "The diagram"),
+    (Search, "The glossary"),
     (Field, "Typing"),
     (Question, "A quiz: working out a cell"),
     (Choice, "A quiz: choosing"),
@@ -195,7 +214,9 @@ pub fn action(mode: Mode, key: Key) -> Option<Action> {
         (_, Ctrl('u')) => Some(Action::EraseAll),
         (_, Ctrl(_)) => None,
         (Mode::Blank, _) => Some(Action::Blank),
-        (Field | ByHand | Question | Answer, Char(character)) => Some(Action::Type(character)),
+        (Field | ByHand | Question | Answer | Search, Char(character)) => {
+            Some(Action::Type(character))
+        }
         _ => None,
     }
 }

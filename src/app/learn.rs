@@ -69,8 +69,15 @@ impl Learn {
             .then_some(Effect::record(place))
     }
 
+    /// By-hand mode, if it is on and the step is in sight.
+    fn by_hand(&self) -> Option<&ByHand> {
+        let is_covered = self.tutor.covering_mode().is_some() || self.tutor.stepper.is_at_overview;
+        self.by_hand.as_ref().filter(|_| !is_covered)
+    }
+
     fn take(&mut self, action: &Action) -> Vec<Effect> {
-        if let (Some(by_hand), None) = (&mut self.by_hand, self.tutor.covering_mode())
+        if self.by_hand().is_some()
+            && let Some(by_hand) = &mut self.by_hand
             && let Some(effects) = by_hand.handle(&mut self.tutor.stepper, action)
         {
             return effects;
@@ -87,7 +94,10 @@ impl Learn {
             Action::Previous => _ = stepper.take_back() || stepper.step_back(),
             Action::Backward => _ = stepper.step_back(),
             Action::Escape => return vec![Effect::Close],
-            Action::ByHand => return ByHand::cycle(&mut self.by_hand, stepper),
+            Action::ByHand => {
+                stepper.is_at_overview = false;
+                return ByHand::cycle(&mut self.by_hand, stepper);
+            }
             _ => {}
         }
         Vec::new()
@@ -96,15 +106,19 @@ impl Learn {
 
 impl Screen for Learn {
     fn mode(&self) -> Mode {
-        let by_hand = || self.by_hand.as_ref()?.mode(&self.tutor.stepper);
+        let by_hand = || self.by_hand()?.mode(&self.tutor.stepper);
         self.tutor.covering_mode().or_else(by_hand).unwrap_or(Mode::Learn)
     }
 
     fn offers(&self, _: &Context) -> Vec<Offer> {
         let (tutor, stepper) = (&self.tutor, &self.tutor.stepper);
-        let by_hand = || self.by_hand.as_ref()?.offers(stepper);
+        let by_hand = || self.by_hand()?.offers(stepper);
         tutor.covering_offers().or_else(by_hand).unwrap_or_else(|| {
             let mut offers = match (stepper.is_complete(), stepper.is_on_last_step()) {
+                _ if stepper.is_at_overview => vec![(Action::Next, "go on")],
+                _ if stepper.open_guess().is_some() => {
+                    vec![(Action::Number(1), "predict"), (Action::Next, "find out")]
+                }
                 (false, _) if stepper.reveal().cells.is_empty() => {
                     vec![(Action::Next, "work it out")]
                 }
@@ -118,7 +132,10 @@ impl Screen for Learn {
                 (true, true) => vec![(Action::Menu, "menu")],
             };
             offers.extend(tutor.offers());
-            offers.extend((!stepper.is_complete()).then_some((Action::ByHand, "by hand")));
+            offers.extend(
+                (!stepper.is_at_overview && stepper.next_cell().is_some())
+                    .then_some((Action::ByHand, "by hand")),
+            );
             offers.extend((stepper.place() > 0).then_some((Action::Backward, "back")));
             offers.extend((!stepper.is_on_last_step()).then_some((Action::Autoplay, "autoplay")));
             offers
@@ -135,7 +152,7 @@ impl Screen for Learn {
     fn view(&self, context: &Context, room: Size) -> Sketch {
         let theme = &context.theme;
         self.tutor.view(theme, room, |scene, mut step| {
-            if let (Some(by_hand), None) = (&self.by_hand, self.tutor.covering_mode()) {
+            if let Some(by_hand) = self.by_hand() {
                 by_hand.add_to(&mut step, &self.tutor.stepper, scene, room);
             }
             if let Some(fault) = &self.fault {
@@ -146,6 +163,7 @@ impl Screen for Learn {
                 let lines = lines.flat_map(|line| {
                     text::wrapped([theme.bad(line)], room.width.min(text::PROSE_WIDTH))
                 });
+                step.is_overview = false;
                 step.instead_of_prose = Some(Sketch::of_lines(lines.take(7)));
             }
             view::step(scene, &step, room)

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use ratatui::style::Style;
 
 use super::action::Action;
+use super::glossary::Glossary;
 use super::inspect::Inspect;
 use super::keys::Mode;
 use super::learn::Learn;
@@ -82,6 +83,11 @@ impl Menu {
         Ok(Box::new(Quiz::new(plan, context.fresh_seed, &context.progress)?))
     }
 
+    fn glossary() -> anyhow::Result<Box<dyn Screen>> {
+        let main = Exercise::new(Arc::new(course::open(course::main_id())?), &Setup::default())?;
+        Ok(Box::new(Glossary::new(main, 0)))
+    }
+
     fn line(&self, context: &Context, place: usize, listing: &Listing, width: usize) -> Sketch {
         let theme = &context.theme;
         let is_chosen = place == self.chosen;
@@ -122,6 +128,7 @@ impl Screen for Menu {
             (Action::Down, "choose"),
             (Action::Quiz, "quiz"),
             (Action::Route, if self.is_short { "whole course" } else { "short route" }),
+            (Action::Glossary, "glossary"),
         ]
     }
 
@@ -138,6 +145,7 @@ impl Screen for Menu {
             }
             Action::PickItem(place) if place != self.chosen => self.chosen = place.min(last),
             Action::Enter | Action::PickItem(_) => return open(self.open()),
+            Action::Glossary => return open(Self::glossary()),
             Action::Quiz => return open(self.quiz(context)),
             _ => {}
         }

@@ -1,4 +1,4 @@
-//! The pages that cover a step: the contents, and what a matrix is.
+//! The pages that cover a step: the contents, what a matrix is, and the step's words.
 
 use ratatui::style::Style;
 
@@ -14,6 +14,8 @@ pub enum Overlay {
     /// With this step chosen.
     Contents(usize),
     Facts(Name),
+    /// Of the step at this place.
+    Words(usize),
 }
 
 impl Overlay {
@@ -50,13 +52,14 @@ impl Overlay {
                 (Action::Enter, "go there"),
                 (Action::Escape, "back"),
             ],
-            Self::Facts(_) => vec![(Action::Escape, "back")],
+            Self::Facts(_) | Self::Words(_) => vec![(Action::Escape, "back")],
         }
     }
 
     pub fn view(&self, scene: &Scene, room: Size) -> Sketch {
         match self {
             Self::Contents(chosen) => contents(scene, *chosen, room),
+            Self::Words(place) => words(scene, *place, room),
             Self::Facts(name) => facts(scene, name, room),
         }
     }
@@ -90,6 +93,18 @@ fn contents(scene: &Scene, chosen: usize, room: Size) -> Sketch {
         sketch.mark(0, y, room.width, Target::Item(place));
     }
     sketch
+}
+
+/// A small window has room for a step's opening words or its closing ones. Here are both.
+fn words(scene: &Scene, place: usize, room: Size) -> Sketch {
+    let (exercise, width) = (scene.exercise, room.width.min(text::PROSE_WIDTH));
+    let step = exercise.step(place);
+    let title = text::line(scene, &exercise.wording(&step.title), Style::new().bold());
+    let prose = |prose| vec![text::prose(scene, &exercise.wording(prose), width, 1)];
+    let mut blocks = vec![prose(&step.text)];
+    blocks.extend(step.challenge.is_none().then(|| prose(&step.notice)));
+    let heading = view::heading(scene.theme, title, Vec::new(), room.width);
+    Page { heading, blocks, ..Page::default() }.lay_out(scene, room)
 }
 
 fn facts(scene: &Scene, name: &Name, room: Size) -> Sketch {

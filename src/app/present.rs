@@ -35,6 +35,7 @@ impl Present {
         self.current + 1 == self.tutors.len()
             && self.tutor().stepper.is_on_last_step()
             && self.tutor().stepper.is_complete()
+            && !self.tutor().stepper.is_at_overview
     }
 
     /// Takes an action while the class is being asked. Returns whether it is used up.
@@ -53,6 +54,7 @@ impl Present {
 
     fn ask(&mut self, has_choices: bool) -> Vec<Effect> {
         let stepper = &mut self.tutors[self.current].stepper;
+        stepper.is_at_overview = false;
         let selected = stepper.focus.clone().filter(|cell| stepper.hides(cell));
         let Some(cell) = selected.or_else(|| stepper.next_cell()) else {
             return say(
@@ -91,7 +93,11 @@ impl Screen for Present {
                 ),
                 (self.is_at_the_end(), (Action::Backward, "back: this is the last step")),
                 (stepper.step().challenge.is_some(), (Action::Edit, "edit")),
-                (!stepper.is_complete() && !is_asking, (Action::Ask, "ask the class")),
+                (
+                    stepper.next_cell().is_some() && !stepper.is_at_overview && !is_asking,
+                    (Action::Ask, "ask the class"),
+                ),
+                (!stepper.exercise.lesson.diagrams.is_empty(), (Action::Diagram, "diagram")),
                 (true, (Action::Blank, "blank")),
                 (true, (Action::Contents, "contents")),
             ];

@@ -6,11 +6,9 @@ mod tests;
 use super::action::Action;
 use super::field::Field;
 use super::keys::Mode;
-use super::learn::Learn;
 use super::screen::{Context, Effect, Offer, Screen, say};
 use crate::figure;
 use crate::input::answer;
-use crate::lesson::Exercise;
 use crate::progress::Progress;
 use crate::quiz::{Plan, Question, Sitting};
 use crate::sheet::Error;
@@ -140,10 +138,8 @@ impl Quiz {
 
 /// Opens the step that teaches what `question` asks, on the quiz's numbers.
 fn review(question: &Question) -> Vec<Effect> {
-    let step_indices = (0..question.exercise().lesson.steps.len()).collect();
-    let exercise = Exercise { step_indices, ..question.exercise().clone() };
-    let learn = Learn::reviewing(exercise, question.step);
-    vec![Effect::Open(Box::new(learn)), Effect::Say("Esc returns to the quiz.".to_owned())]
+    let (exercise, step) = (question.exercise().with_all_steps(), question.step);
+    vec![Effect::Review { exercise, step }, Effect::Say("Esc returns to the quiz.".to_owned())]
 }
 
 impl Screen for Quiz {

@@ -22,6 +22,11 @@ pub enum Effect {
     Say(String),
     /// Opens a screen on top of this one.
     Open(Box<dyn Screen>),
+    /// Opens one step of a lesson on top, leaving the stored place alone.
+    Review {
+        exercise: Exercise,
+        step: usize,
+    },
     /// Returns to the screen underneath, if there is one.
     Close,
     Host(Request),

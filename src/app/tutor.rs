@@ -3,21 +3,26 @@
 use std::time::Duration;
 
 use super::action::Action;
+use super::glossary::Glossary;
 use super::keys::Mode;
+use super::map::Map;
 use super::overlay::Overlay;
 use super::prompt::{Prompt, Purpose};
 use super::screen::{Effect, Offer, say};
 use super::select;
 use super::trace::{Side, Trace};
-use crate::lesson::{Exercise, Reveal, Stepper};
+use crate::lesson::{Exercise, Nudge, Stepper};
 use crate::sheet::Cell;
-use crate::view::{Scene, Size, Sketch, StepView, Theme};
+use crate::view::{self, Scene, Size, Sketch, StepView, Theme};
 
 pub struct Tutor {
     pub stepper: Stepper,
     trace: Option<Trace>,
     overlay: Option<Overlay>,
+    map: Option<Map>,
     prompt: Option<Prompt>,
+    /// What the last key did, if it was a nudge.
+    nudge: Option<Nudge>,
     is_playing: bool,
     has_played: bool,
 }
@@ -28,7 +33,9 @@ impl Tutor {
             stepper: Stepper::new(exercise),
             trace: None,
             overlay: None,
+            map: None,
             prompt: None,
+            nudge: None,
             is_playing: false,
             has_played: false,
         }
@@ -38,6 +45,7 @@ impl Tutor {
     pub fn covering_mode(&self) -> Option<Mode> {
         let prompt = self.prompt.as_ref().map(|_| Mode::Field);
         prompt
+            .or(self.map.as_ref().map(|_| Mode::Diagram))
             .or(self.overlay.as_ref().map(|_| Mode::List))
             .or(self.trace.as_ref().map(|_| Mode::Trace))
     }
@@ -45,6 +53,9 @@ impl Tutor {
     /// The footer of whatever covers the step, or of autoplay.
     pub fn covering_offers(&self) -> Option<Vec<Offer>> {
         let about_a_cell = [(Action::What, "what is it?"), (Action::Edit, "edit")];
+        if let Some(map) = &self.map {
+            return Some(map.offers(&self.stepper));
+        }
         match (&self.prompt, &self.overlay, &self.trace) {
             (Some(_), ..) => Some(vec![(Action::Enter, "accept"), (Action::Escape, "cancel")]),
             (_, Some(overlay), _) => Some(overlay.offers()),
@@ -53,22 +64,50 @@ impl Tutor {
         }
     }
 
+    fn shows_switches(&self) -> bool {
+        let (switches, shown) =
+            (&self.stepper.exercise.lesson.switches, self.stepper.step().names());
+        !switches.is_empty() && switches.iter().all(|name| shown.contains(name))
+    }
+
     /// The keys that explore the step and work now.
     pub fn offers(&self) -> Vec<Offer> {
         let (has_focus, step) = (self.stepper.focus.is_some(), self.stepper.step());
-        let switches = &self.stepper.exercise.lesson.switches;
-        let shows_switches =
-            !switches.is_empty() && switches.iter().all(|name| step.names().contains(name));
+        let (stepper, lesson) = (&self.stepper, &self.stepper.exercise.lesson);
+        if stepper.is_at_overview {
+            return vec![
+                (Action::Diagram, "explore it"),
+                (Action::Glossary, "glossary"),
+                (Action::Contents, "contents"),
+            ];
+        }
+        let has_cells = !stepper.selectable().is_empty();
+        let has_two_texts = !step.text.is_empty() && !step.notice.is_empty();
+        let has_moved_on = stepper.is_complete() && !step.fill.is_empty() && has_two_texts;
         let offers = [
             (step.challenge.is_some() && has_focus, (Action::Edit, "edit")),
-            (self.stepper.is_edited(), (Action::Reset, "reset")),
-            (shows_switches, (Action::Number(1), "switch terms")),
-            (!self.stepper.selectable().is_empty(), (Action::Down, "select")),
+            (
+                (step.challenge.is_some() || self.nudge.is_some()) && has_focus,
+                (Action::Nudge(1), "nudge"),
+            ),
+            (stepper.is_edited(), (Action::Reset, "reset")),
+            (
+                self.shows_switches() && stepper.open_guess().is_none(),
+                (Action::Number(1), "switch terms"),
+            ),
+            (has_moved_on, (Action::Words, "reread")),
+            (has_cells, (Action::Down, "select")),
             (has_focus, (Action::Enter, "trace")),
+            (!lesson.diagrams.is_empty(), (Action::Diagram, "diagram")),
+            (
+                has_focus && step.challenge.is_none() && self.nudge.is_none(),
+                (Action::Nudge(1), "nudge"),
+            ),
             (has_focus && step.challenge.is_none(), (Action::Edit, "edit")),
+            (true, (Action::Glossary, "glossary")),
             (true, (Action::Contents, "contents")),
-            (!self.stepper.selectable().is_empty(), (Action::What, "what is it?")),
-            (self.stepper.exercise.text().is_some(), (Action::Sentence, "sentence")),
+            (has_cells, (Action::What, "what is it?")),
+            (stepper.exercise.text().is_some(), (Action::Sentence, "sentence")),
         ];
         offers.into_iter().filter_map(|(works, offer)| works.then_some(offer)).collect()
     }
@@ -77,7 +116,7 @@ impl Tutor {
     pub fn pause(&self) -> Option<Duration> {
         let step = self.stepper.step();
         let new = match self.stepper.reveal() {
-            reveal if *reveal == Reveal::default() => Some(&step.text),
+            reveal if reveal.is_untouched() => Some(&step.text),
             _ => self.stepper.is_complete().then_some(&step.notice),
         };
         let words = || {
@@ -95,6 +134,11 @@ impl Tutor {
     /// Takes the actions that learning and presenting share. Gives `None` for any other.
     pub fn handle(&mut self, action: &Action) -> Option<Vec<Effect>> {
         let was_playing = std::mem::take(&mut self.is_playing);
+        self.nudge = None;
+        if let Some(map) = self.map.take() {
+            self.map = map.updated(&mut self.stepper, action);
+            return Some(Vec::new());
+        }
         if let Some(prompt) = self.prompt.take() {
             let effects;
             (self.prompt, effects) = prompt.updated(&mut self.stepper, action);
@@ -104,6 +148,11 @@ impl Tutor {
         if let Some(overlay) = self.overlay.take() {
             self.overlay = overlay.updated(&mut self.stepper, action);
             return Some(Vec::new());
+        }
+        if self.stepper.is_at_overview
+            && let Some(effects) = self.handle_at_overview(action)
+        {
+            return Some(effects);
         }
         match action {
             Action::Edit => return Some(self.edit_cell()),
@@ -131,6 +180,26 @@ impl Tutor {
                     .take()
                     .and_then(|trace| trace.updated(&self.stepper.exercise, action));
             }
+            Action::Number(number) if self.stepper.open_guess().is_some() => {
+                self.stepper.guess(number - 1)
+            }
+            // A late answer to a prediction must not switch a term off unseen.
+            Action::Number(_)
+                if self.stepper.step().prediction.is_some() && !self.shows_switches() => {}
+            Action::Nudge(direction) => return Some(self.nudge(*direction)),
+            Action::Diagram => {
+                self.map = Map::new(&self.stepper);
+                if self.map.is_none() {
+                    return Some(say("This lesson has no diagram."));
+                }
+            }
+            Action::Glossary => {
+                let exercise = self.stepper.exercise.clone();
+                let step = exercise.step_indices[self.stepper.place()];
+                return Some(vec![Effect::Open(Box::new(Glossary::new(exercise, step)))]);
+            }
+            Action::Words => self.overlay = Some(Overlay::Words(self.stepper.place())),
+            Action::PickValue(name) => self.stepper.go_to_value(name),
             Action::Number(number) => {
                 if let Err(error) = self.stepper.switch(number - 1) {
                     return Some(say(format!("Not changed: {error}")));
@@ -150,7 +219,7 @@ impl Tutor {
                 self.has_played = true;
             }
             Action::Fill => self.stepper.fill_rest(),
-            Action::First => self.stepper.go_to(0),
+            Action::First => self.stepper.arrive_at(0),
             Action::Last => self.stepper.go_to(usize::MAX),
             Action::PickItem(stage) => {
                 let stage = self.stepper.exercise.stages().get(*stage).copied();
@@ -172,6 +241,33 @@ impl Tutor {
             _ => return None,
         }
         Some(Vec::new())
+    }
+
+    /// Beside the diagram, arrows explore it, and a key that is about a cell needs the step.
+    fn handle_at_overview(&mut self, action: &Action) -> Option<Vec<Effect>> {
+        use Action::{
+            Down, Edit, Enter, Fill, Left, NextMatrix, Nudge, Number, Right, Up, Users, What,
+        };
+        match action {
+            Up | Down | Left | Right | NextMatrix | What => self.map = Map::new(&self.stepper),
+            Enter | Number(_) | Nudge(_) => self.stepper.is_at_overview = false,
+            Edit | Fill | Users => {
+                self.stepper.is_at_overview = false;
+                return None;
+            }
+            _ => return None,
+        }
+        Some(Vec::new())
+    }
+
+    fn nudge(&mut self, direction: i8) -> Vec<Effect> {
+        let Some(cell) = self.subject() else { return say("This step shows no number to nudge.") };
+        self.stepper.work_out(cell.clone());
+        match self.stepper.nudge(&cell, direction.into()) {
+            Ok(nudge) => self.nudge = Some(nudge),
+            Err(error) => return say(format!("Not changed: {error}")),
+        }
+        Vec::new()
     }
 
     /// The cell that a key is about: the traced one, the selected one, or the first on screen.
@@ -201,7 +297,7 @@ impl Tutor {
 
     pub fn reload(&mut self, fresh: Exercise) -> Vec<Effect> {
         let set_aside = self.stepper.reload(fresh);
-        (self.prompt, self.overlay) = (None, None);
+        (self.prompt, self.overlay, self.map, self.nudge) = (None, None, None, None);
         self.retrace();
         let Some(edits) = set_aside else { return say("The lesson was reloaded.") };
         let message = "The lesson was reloaded. Your edits no longer fit it, and are set aside.";
@@ -220,6 +316,9 @@ impl Tutor {
             ..Scene::new(&self.stepper.exercise, theme)
         };
         let field = self.prompt.as_ref().map(|prompt| prompt.view(&scene, room.width));
+        if let Some(map) = &self.map {
+            return map.view(&scene, &self.stepper, room);
+        }
         if let Some(overlay) = &self.overlay {
             return overlay.view(&scene, room);
         }
@@ -232,10 +331,13 @@ impl Tutor {
             .challenge
             .as_ref()
             .map(|c| c.standing(&self.stepper.exercise.sheet, &self.stepper.baseline));
+        let width = room.width.min(view::text::PROSE_WIDTH);
+        let nudged = || Some(view::nudge(&scene, self.nudge.as_ref()?, width));
         let view = StepView {
             standing,
-            instead_of_working: field,
-            ..StepView::new(self.stepper.place(), self.stepper.is_complete())
+            is_overview: self.stepper.is_at_overview && field.is_none(),
+            instead_of_working: field.or_else(nudged),
+            ..StepView::new(&self.stepper.exercise, self.stepper.place(), self.stepper.reveal())
         };
         draw_step(
             &Scene { is_hidden: &|cell| self.stepper.hides(cell), ..scene }

@@ -8,7 +8,7 @@ use ratatui::style::{Color, Modifier};
 use unicode_width::UnicodeWidthStr;
 
 use super::ink::{Rgb, escaped, without_keys};
-use crate::lesson::Exercise;
+use crate::lesson::{Exercise, Reveal};
 use crate::view::{self, Colours, DESIGN_SIZE, Palette, Scene, Size, StepView, Theme, transcript};
 
 /// A character's box, in pixels. Type of 20 pixels is 12 wide.
@@ -22,7 +22,7 @@ pub fn step(exercise: &Exercise, place: usize, with_words: bool, palette: Palett
     let step = &exercise.lesson.steps[exercise.step_indices[place]];
     let focus = step.chosen_cells(&exercise.sheet).into_iter().next();
     let scene = Scene::new(exercise, &theme).focused(focus);
-    let mut view = StepView::new(place, true);
+    let mut view = StepView::new(exercise, place, &Reveal::ALL);
     if with_words {
         let mut words = exercise.wording(&step.text);
         words.paragraphs.extend(transcript::closing(exercise, step).paragraphs);

@@ -1,5 +1,6 @@
 //! From a lesson file to a lesson, with each fault traced to its place in the file.
 
+mod guides;
 mod steps;
 mod values;
 
@@ -29,12 +30,12 @@ pub(super) fn read(source: &SourceFile) -> Result<File, LessonError> {
     let version: Version = serde::Deserialize::deserialize(deserializer()).map_err(located)?;
     match version.format {
         None => Err(source.error(0, format!("a lesson file begins with `format = {FORMAT}`"))),
-        Some(format) if *format.get_ref() != FORMAT => {
+        Some(format) if !(1..=FORMAT).contains(format.get_ref()) => {
             let found = format.get_ref();
             let remedy =
                 if *found > FORMAT { "it needs a newer byhand" } else { "there is none such" };
             let message = format!(
-                "this lesson is in format {found}, but this byhand reads format {FORMAT}: {remedy}"
+                "this lesson is in format {found}, but this byhand reads formats 1 to {FORMAT}: {remedy}"
             );
             Err(source.error(format.span().start, message))
         }
@@ -105,13 +106,16 @@ impl Lesson {
         if let Some(digits) = file.digits.as_ref().filter(|digits| *digits.get_ref() > MAX_DIGITS) {
             builder.report(digits.span().start, format!("digits may be 0 to {MAX_DIGITS}"));
         }
+        let diagrams = builder.diagrams(&file);
         let lesson = Self {
             id: id.to_owned(),
             key: id.to_owned(),
             title: file.title.clone(),
             summary: file.summary.clone(),
             digits: file.digits.as_ref().map_or(2, |digits| *digits.get_ref()),
-            steps: builder.steps(&file.steps),
+            steps: builder.steps(&file.steps, &diagrams),
+            diagrams,
+            leads: builder.leads(&file),
             switches: builder.names(&file.switches),
             questions: file
                 .questions

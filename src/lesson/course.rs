@@ -99,6 +99,10 @@ fn source(id: &str, text: &str) -> SourceFile {
     SourceFile { path: format!("lessons/{id}.toml"), text: text.replace("\r\n", "\n") }
 }
 
+pub(super) fn source_of(id: &str) -> SourceFile {
+    source(id, FILES.iter().find(|file| file.0 == id).map_or("", |file| file.1))
+}
+
 /// The built-in lesson that `typed` means, if it means one.
 pub fn built_in(typed: &str) -> Option<&'static str> {
     spelling::resolve(&typed.replace('_', "-"), ids())

@@ -84,6 +84,11 @@ impl Exercise {
         step.table.iter().map(|row| row.iter().map(|cell| self.wording(cell)).collect()).collect()
     }
 
+    /// The same numbers, with no stage left out.
+    pub fn with_all_steps(&self) -> Self {
+        Self { step_indices: (0..self.lesson.steps.len()).collect(), ..self.clone() }
+    }
+
     /// Whether no stage was left out.
     pub fn is_whole(&self) -> bool {
         self.step_indices.len() == self.lesson.steps.len()

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use toml::Spanned;
 
-/// The newest version of the format, and so far the only one.
-pub const FORMAT: i64 = 1;
+/// The newest version of the format. Each only adds keys, so one reader serves them all.
+pub const FORMAT: i64 = 2;
 
 pub type Text = Spanned<String>;
 
@@ -41,6 +41,10 @@ pub struct File {
     pub results: BTreeMap<Text, ValueEntry>,
     #[serde(default)]
     pub extras: BTreeMap<Text, ValueEntry>,
+    #[serde(default)]
+    pub diagrams: BTreeMap<Text, Text>,
+    #[serde(default)]
+    pub stages: BTreeMap<Text, Text>,
     #[serde(default)]
     pub steps: Vec<StepEntry>,
     #[serde(default)]
@@ -98,8 +102,11 @@ impl Colour {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct StepEntry {
+    pub id: Option<Text>,
     pub stage: Text,
     pub title: Text,
+    pub point: Option<Text>,
+    pub diagram: Option<Text>,
     #[serde(default)]
     pub fill: Vec<Text>,
     pub cells: Option<Vec<Text>>,
@@ -113,6 +120,19 @@ pub struct StepEntry {
     pub ask: Option<Text>,
     pub expect: Option<Text>,
     pub challenge: Option<ChallengeEntry>,
+    pub predict: Option<PredictionEntry>,
+    #[serde(default)]
+    pub terms: BTreeMap<String, Text>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct PredictionEntry {
+    pub ask: Text,
+    #[serde(default)]
+    pub choices: Vec<Text>,
+    pub answer: Text,
+    pub why: Option<Text>,
 }
 
 #[derive(Deserialize)]

@@ -1,8 +1,8 @@
 //! What byhand says about values and cells of its own accord, in any lesson.
 
-use super::{Exercise, Role, Step};
+use super::{Exercise, Role, Step, Wording};
 use crate::figure;
-use crate::sheet::{Cell, Entry, Formula, Value, functions};
+use crate::sheet::{Cell, Entry, Value, functions};
 
 /// One line of the answer to "what is this?".
 #[derive(Clone, Debug, PartialEq)]
@@ -46,12 +46,18 @@ impl Exercise {
             .filter_map(|entry| Some(entry.matrix()?.note.as_deref()?.to_owned()))
             .collect();
         notes.dedup();
-        let is_weights = |entry: &&Entry| {
-            let call = entry.formula().and_then(Formula::call);
-            !entry.is_pinned() && call.is_some_and(|(function, _)| function.gives_weights)
-        };
+        let is_weights = |entry: &&Entry| !entry.is_pinned() && entry.is_weights();
         notes.extend(entries().filter(is_weights).find_map(|entry| self.rounding_note(entry)));
         notes
+    }
+
+    /// A slide's one line. A step that has none borrows the first sentence of what is said of it.
+    pub fn point(&self, step: &Step) -> Wording {
+        if !step.point.is_empty() {
+            return self.wording(&step.point);
+        }
+        let said = if step.script.say.is_empty() { &step.text } else { &step.script.say };
+        Wording::plain(self.wording(said).text().split_inclusive(". ").next().unwrap_or_default())
     }
 
     fn rounding_note(&self, entry: &Entry) -> Option<String> {

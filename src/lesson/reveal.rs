@@ -9,10 +9,16 @@ pub struct Reveal {
     pub cells: Vec<Cell>,
     /// Whether all the others were then filled in at once.
     pub has_rest: bool,
+    /// What the student predicted.
+    pub guess: Option<usize>,
 }
 
 impl Reveal {
-    pub const ALL: Self = Self { cells: Vec::new(), has_rest: true };
+    pub const ALL: Self = Self { cells: Vec::new(), has_rest: true, guess: None };
+
+    pub fn is_untouched(&self) -> bool {
+        self.cells.is_empty() && !self.has_rest
+    }
 
     pub fn hides(&self, step: &Step, cell: &Cell) -> bool {
         !self.has_rest && step.fill.contains(&cell.name) && !self.cells.contains(cell)
@@ -33,6 +39,7 @@ impl Reveal {
     }
 
     pub fn is_complete(&self, step: &Step, sheet: &Sheet) -> bool {
-        self.next(step, sheet).is_none()
+        let is_waiting = step.is_held_back() && !self.has_rest && step.misfit(sheet).is_none();
+        !is_waiting && self.next(step, sheet).is_none()
     }
 }

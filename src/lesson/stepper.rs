@@ -2,10 +2,12 @@
 //! The screens and the plain-text mode are both built on it.
 
 mod edit;
+mod nudge;
 
-use super::{Exercise, Operand, Reveal, Step};
-use crate::sheet::{Cell, Sheet};
+use super::{Exercise, Guess, Operand, Reveal, Step};
+use crate::sheet::{Cell, Name, Sheet};
 pub use edit::Edits;
+pub use nudge::Nudge;
 
 pub struct Stepper {
     pub exercise: Exercise,
@@ -13,6 +15,8 @@ pub struct Stepper {
     /// What changed cells are compared with: the start, or the sheet of the latest sentence.
     pub baseline: Sheet,
     pub has_unsaved_edits: bool,
+    /// Whether the diagram stands before the step, to open its stage.
+    pub is_at_overview: bool,
     /// The numbers that a reset returns to.
     start: Sheet,
     /// Among the exercise's steps.
@@ -27,12 +31,13 @@ impl Stepper {
             focus: None,
             baseline: exercise.sheet.clone(),
             has_unsaved_edits: false,
+            is_at_overview: false,
             start: exercise.sheet.clone(),
             place: 0,
             reveals: vec![Reveal::default(); exercise.step_indices.len()],
             exercise,
         };
-        stepper.go_to(0);
+        stepper.arrive_at(0);
         stepper
     }
 
@@ -72,12 +77,39 @@ impl Stepper {
 
     pub fn go_to(&mut self, place: usize) {
         self.place = place.min(self.reveals.len() - 1);
-        self.focus = None;
+        self.is_at_overview = false;
         let (step, sheet) = (self.step(), &self.exercise.sheet);
         let to_change = step.challenge.iter().flat_map(|challenge| &challenge.change);
         let worked = self.reveal().cells.last().cloned().or_else(|| self.next_cell());
         let first = || step.fill.iter().chain(to_change).find_map(|name| sheet.cells(name).next());
         self.focus = worked.or_else(first).filter(|_| step.misfit(sheet).is_none());
+    }
+
+    /// Like `go_to`, but by way of the diagram if the step opens a stage.
+    pub fn arrive_at(&mut self, place: usize) {
+        self.go_to(place);
+        self.is_at_overview = self.exercise.has_overview_before(self.place);
+    }
+
+    /// Goes to the step that works `name` out, or to the nearest before it among those chosen.
+    pub fn go_to_value(&mut self, name: &Name) {
+        let step = self.exercise.lesson.step_of(name);
+        self.go_to(
+            self.exercise.step_indices.iter().rposition(|&index| index <= step).unwrap_or(0),
+        );
+    }
+
+    /// Notes the student's answer to the open prediction.
+    pub fn guess(&mut self, choice: usize) {
+        if self.open_guess().is_some_and(|guess| choice < guess.choices.len()) {
+            self.reveals[self.place].guess = Some(choice);
+        }
+    }
+
+    /// The step's prediction, while nothing has been revealed.
+    pub fn open_guess(&self) -> Option<Guess> {
+        let is_open = !self.is_at_overview && self.reveal().is_untouched();
+        self.exercise.guess(self.step()).filter(|_| is_open)
     }
 
     /// Selects `cell` as a question: hidden, with all that it is made from in sight.
@@ -104,6 +136,9 @@ impl Stepper {
 
     /// Undoes the last filling in. Returns whether there was any.
     pub fn take_back(&mut self) -> bool {
+        if self.is_at_overview {
+            return false;
+        }
         let reveal = &mut self.reveals[self.place];
         let took = std::mem::take(&mut reveal.has_rest) || reveal.cells.pop().is_some();
         if took {
@@ -112,8 +147,12 @@ impl Stepper {
         took
     }
 
-    /// Goes to the step before, finished. Returns whether there is one.
+    /// Goes to the diagram or the finished step that comes before. Returns whether there is one.
     pub fn step_back(&mut self) -> bool {
+        if !self.is_at_overview && self.exercise.has_overview_before(self.place) {
+            self.is_at_overview = true;
+            return true;
+        }
         let Some(previous) = self.place.checked_sub(1) else { return false };
         self.go_to(previous);
         self.fill_rest();
@@ -123,10 +162,11 @@ impl Stepper {
     /// Works out a cell, or else goes to the next step. Returns whether there was either.
     fn advance(&mut self, cell: Option<Cell>) -> bool {
         match cell {
+            _ if self.is_at_overview => self.is_at_overview = false,
             Some(cell) => self.work_out(cell),
             None if !self.is_complete() => self.fill_rest(),
             None if self.is_on_last_step() => return false,
-            None => self.go_to(self.place + 1),
+            None => self.arrive_at(self.place + 1),
         }
         true
     }
@@ -155,6 +195,7 @@ impl Stepper {
                 shown.push(operand);
             }
         }
-        if step.misfit(sheet).is_some() { Vec::new() } else { shown }
+        let is_held_back = step.is_held_back() && !self.is_complete();
+        if is_held_back || step.misfit(sheet).is_some() { Vec::new() } else { shown }
     }
 }

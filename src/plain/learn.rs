@@ -4,13 +4,13 @@ use std::io;
 
 use super::lines::Lines;
 use super::text;
-use crate::lesson::{Edits, Exercise, Standing, Stepper, Wording};
+use crate::lesson::{Edits, Exercise, Standing, Stepper, Wording, glossary};
 use crate::progress::Change;
 use crate::sheet::Cell;
-use crate::view::transcript;
+use crate::view::{self, transcript};
 
 const COMMANDS: &str = "Enter: go on. n: finish this step. p: previous step. A step's number: go there. \
-    A cell, such as B[0,1]: its working. A name: what it is. NAME=VALUE: change it. q: quit.";
+    A cell, such as B[0,1]: its working. A name or a term: what it is. NAME=VALUE: change it. q: quit.";
 
 /// Gives back the edits that were made, for the caller to keep.
 pub fn learn(lines: &mut Lines, exercise: Exercise) -> io::Result<Option<Edits>> {
@@ -21,6 +21,15 @@ pub fn learn(lines: &mut Lines, exercise: Exercise) -> io::Result<Option<Edits>>
     loop {
         let (place, lesson) = (stepper.place(), stepper.exercise.lesson.clone());
         if told.replace(place) != Some(place) {
+            // A stage's opening and a prediction are read out, and wait for no line of their own.
+            if std::mem::take(&mut stepper.is_at_overview)
+                && let Some(lead) = lesson.leads.get(&stepper.step().stage)
+            {
+                lines.prose(&stepper.exercise.wording(lead))?;
+            }
+            if stepper.step().is_held_back() {
+                stepper.fill_rest();
+            }
             open_step(lines, &stepper)?;
             if stepper.exercise.is_whole() {
                 let warning = (lines.record)(Change::Place {
@@ -80,6 +89,10 @@ fn open_step(lines: &mut Lines, stepper: &Stepper) -> io::Result<()> {
         return lines.say([misfit]);
     }
     lines.prose(&exercise.wording(&step.text))?;
+    if let Some(guess) = exercise.guess(step) {
+        let choices: Vec<String> = guess.choices.iter().map(Wording::text).collect();
+        lines.say([format!("Predict: {} ({})", guess.ask.text(), choices.join("; or "))])?;
+    }
     for row in exercise.table(step) {
         lines.say([row.iter().map(Wording::text).collect::<Vec<_>>().join("; ")])?;
     }
@@ -93,6 +106,11 @@ fn open_step(lines: &mut Lines, stepper: &Stepper) -> io::Result<()> {
 fn close_step(lines: &mut Lines, stepper: &Stepper) -> io::Result<()> {
     let (exercise, step) = (&stepper.exercise, stepper.step());
     step.fill.iter().try_for_each(|name| lines.say(text::value(exercise, name)))?;
+    if let Some(guess) = exercise.guess(step) {
+        let right: Vec<String> = guess.right.iter().map(|&i| guess.choices[i].text()).collect();
+        lines.say([format!("The prediction's answer: {}", right.join(" or "))])?;
+        lines.prose(&guess.why)?;
+    }
     lines.prose(&transcript::closing(exercise, step))
 }
 
@@ -110,6 +128,11 @@ fn look_up(lines: &mut Lines, exercise: &Exercise, typed: &str) -> io::Result<()
             lines.say([facts(own.collect()), text::value(exercise, &name)].concat())
         }
         (_, Ok(cell)) => lines.say(about_cell(cell)),
-        (_, Err(error)) => lines.say([format!("{error} Type ? for the commands.")]),
+        (_, Err(error)) => {
+            match glossary::matching(&glossary::terms(Some(&exercise.lesson)), typed)[..] {
+                [term] => lines.say(view::term(&lines.theme, term, usize::MAX / 2).lines()),
+                _ => lines.say([format!("{error} Type ? for the commands.")]),
+            }
+        }
     }
 }

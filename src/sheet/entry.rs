@@ -89,6 +89,11 @@ impl Entry {
         self.name().contains('.')
     }
 
+    /// Whether its formula gives rows that sum to 1.
+    pub fn is_weights(&self) -> bool {
+        self.formula().and_then(Formula::call).is_some_and(|(function, _)| function.gives_weights)
+    }
+
     pub fn is_pinned(&self) -> bool {
         self.pin != Pin::default()
     }

@@ -1,6 +1,6 @@
 //! Fitting panels into a room: side by side where they can be, scrolling where they must.
 
-use super::{Scene, Size, Sketch, panels, text};
+use super::{Scene, Size, Sketch, Spacing, panels, text};
 use crate::lesson::{Panel, Wording};
 
 const COLUMN_GAP: usize = 3;
@@ -59,7 +59,12 @@ pub fn whole(
     table: &[Vec<Wording>],
     room: Size,
 ) -> Option<Sketch> {
-    [1, 0].into_iter().find_map(|gap| within(room, pack(scene, panels, table, room, room, gap)))
+    let gaps: &[usize] = match scene.spacing {
+        Spacing::Tight => &[1, 0],
+        Spacing::Airy | Spacing::Wide => &[1],
+        Spacing::Large | Spacing::Huge => &[2, 1],
+    };
+    gaps.iter().copied().find_map(|gap| within(room, pack(scene, panels, table, room, room, gap)))
 }
 
 fn within(room: Size, sketch: Sketch) -> Option<Sketch> {
@@ -75,7 +80,13 @@ fn pack(
     each: Size,
     gap: usize,
 ) -> Sketch {
-    let mut board = Board { sketch: Sketch::default(), taken: Vec::new(), width: room.width, gap };
+    let mut board = Board {
+        sketch: Sketch::default(),
+        taken: Vec::new(),
+        width: room.width,
+        gap,
+        column_gap: COLUMN_GAP + 3 * scene.spacing.padding(),
+    };
     let (curves, others): (Vec<&Panel>, Vec<&Panel>) =
         panels.iter().partition(|panel| matches!(panel, Panel::Curves { .. }));
     others
@@ -107,6 +118,7 @@ struct Board {
     taken: Vec<[usize; 4]>,
     width: usize,
     gap: usize,
+    column_gap: usize,
 }
 
 impl Board {
@@ -136,7 +148,7 @@ impl Board {
     }
 
     fn put(&mut self, x: usize, y: usize, sketch: Sketch) {
-        let (right, bottom) = (x + sketch.width + COLUMN_GAP, y + sketch.height + self.gap);
+        let (right, bottom) = (x + sketch.width + self.column_gap, y + sketch.height + self.gap);
         self.taken.push([x + sketch.corner.width, y, right, bottom]);
         self.taken.push([x, y + sketch.corner.height, right, bottom]);
         self.sketch.place(x, y, sketch);

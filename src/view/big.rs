@@ -2,7 +2,7 @@
 
 use ratatui::style::Style;
 
-use super::{Sketch, Theme};
+use super::{Scene, Sketch, Theme};
 
 /// Five rows of pixels for each character that a figure can hold.
 fn glyph(character: char) -> [&'static str; 5] {
@@ -25,8 +25,15 @@ fn glyph(character: char) -> [&'static str; 5] {
     }
 }
 
+/// The value of the scene's focus, or a question mark while that is hidden.
+pub fn result(scene: &Scene, is_half: bool) -> Option<Sketch> {
+    let cell = scene.focus.as_ref()?;
+    let figure = scene.exercise.figure(cell).filter(|_| !(scene.is_hidden)(cell));
+    Some(digits(scene.theme, figure.as_deref().unwrap_or("?"), scene.style(&cell.name), is_half))
+}
+
 /// `figure` five lines high, or with `is_half` three lines high and half as wide.
-pub fn digits(theme: &Theme, figure: &str, style: Style, is_half: bool) -> Sketch {
+fn digits(theme: &Theme, figure: &str, style: Style, is_half: bool) -> Sketch {
     let pixels = |row: usize| -> Vec<bool> {
         let glyphs =
             figure.chars().map(|character| glyph(character).get(row).copied().unwrap_or(""));

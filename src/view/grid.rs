@@ -7,7 +7,7 @@ use ratatui::text::Span;
 
 use super::picture::{Numbers, Paint, began_at, tag};
 use super::text::{self, Spans, shortened};
-use super::{Scene, Sketch, Target};
+use super::{Scene, Sketch, Target, Theme};
 use crate::figure;
 use crate::lesson::Operand;
 use crate::sheet::{Cell, Matrix};
@@ -34,6 +34,13 @@ pub fn window(length: usize, visible: usize, anchor: usize) -> Range<usize> {
     let visible = visible.clamp(1, length.max(1));
     let start = anchor.saturating_sub(visible / 2).min(length.saturating_sub(visible));
     start..start + visible
+}
+
+/// What the marks on cells mean.
+pub fn key_to_marks(theme: &Theme) -> Spans {
+    let operand =
+        theme.band(None).map_or(theme.faint("(operand)"), |band| theme.span(" operand ", band));
+    vec![theme.faint("[selected]  "), operand, theme.faint("  changed*  · not yet worked out")]
 }
 
 impl<'a> Grid<'a> {
@@ -66,6 +73,7 @@ impl<'a> Grid<'a> {
         };
         grid.label_width = rows.fold(text::width(&grid.title()), usize::max);
         grid.pitch = grid.pitch.max(number_width + 2 + grid.decoration_width());
+        grid.pitch += 2 * scene.spacing.padding();
         grid
     }
 
@@ -105,6 +113,11 @@ impl<'a> Grid<'a> {
         self.label_width + 3 + columns * self.pitch
     }
 
+    /// The height with `rows` of the rows in sight, under the column labels.
+    pub fn height(&self, rows: usize) -> usize {
+        1 + rows + rows.saturating_sub(1) * self.scene.spacing.between_rows()
+    }
+
     /// How many columns fit in `room`, beside the sign that rows are out of sight.
     pub fn columns_in(&self, room: usize) -> usize {
         (room.saturating_sub(self.width(0) + 1) / self.pitch).clamp(1, self.matrix.columns())
@@ -118,11 +131,13 @@ impl<'a> Grid<'a> {
     }
 
     pub fn header(&self, columns: &Range<usize>, title: Spans) -> Sketch {
+        let padding = self.scene.spacing.padding();
         let mut sketch = Sketch::of_lines([title]);
         for (place, column) in columns.clone().enumerate() {
             let is_focus = self.focus().is_some_and(|focus| focus.1 == column);
-            let label = self.label(self.matrix.column_label(column), is_focus, self.pitch - 1);
-            sketch.put_all(self.width(place + 1) - 2 - text::width(&label), 0, label);
+            let label =
+                self.label(self.matrix.column_label(column), is_focus, self.pitch - 1 - padding);
+            sketch.put_all(self.width(place + 1) - 2 - padding - text::width(&label), 0, label);
         }
         sketch
     }
@@ -140,7 +155,12 @@ impl<'a> Grid<'a> {
             |is_more: bool, arrow| if is_more { theme.accent(arrow) } else { theme.faint("│") };
         let mut sketch = Sketch::default();
         sketch.is_cut = rows.len() < height || columns.len() < width;
-        for (y, row) in rows.clone().enumerate() {
+        let (padding, between) = (self.scene.spacing.padding(), self.scene.spacing.between_rows());
+        for (place, row) in rows.clone().enumerate() {
+            let y = place * (1 + between);
+            if between > 0 && place > 0 {
+                sketch.place(self.label_width + 1, y - 1, self.gap_above(row, &columns));
+            }
             let is_focus = self.focus().is_some_and(|focus| focus.0 == row);
             let label = || self.label(self.matrix.row_label(row), is_focus, self.label_width);
             sketch.put_all(0, y, lead.clone().unwrap_or_else(label));
@@ -148,8 +168,12 @@ impl<'a> Grid<'a> {
             for column in columns.clone() {
                 sketch.mark(x, y, self.pitch, Target::Cell(self.operand.cell(row, column)));
                 let cell = self.cell(row, column);
+                let before = self.pitch.saturating_sub(text::width(&cell) + padding);
+                let blank = |width| {
+                    Span::styled(" ".repeat(width), self.band(row, column).unwrap_or_default())
+                };
+                sketch.put_all(x, y, [vec![blank(before)], cell, vec![blank(padding)]].concat());
                 x += self.pitch;
-                sketch.put_all(x.saturating_sub(text::width(&cell)), y, cell);
             }
             x = sketch.put(x, y, frame(columns.end < width, "›"));
             if row + 1 == rows.end && rows.end < height {
@@ -161,11 +185,36 @@ impl<'a> Grid<'a> {
         sketch
     }
 
+    /// The blank line between two rows, which the frame and a column's band run through.
+    fn gap_above(&self, row: usize, columns: &Range<usize>) -> Sketch {
+        let blank = |column: usize| {
+            let band = self.band(row - 1, column).and(self.band(row, column));
+            Span::styled(" ".repeat(self.pitch), band.unwrap_or_default())
+        };
+        let frame = || [self.scene.theme.faint("│")];
+        Sketch::of_lines([frame()
+            .into_iter()
+            .chain(columns.clone().map(blank))
+            .chain(frame())
+            .collect()])
+    }
+
+    fn is_marked(&self, row: usize, column: usize) -> bool {
+        self.scene.marked.contains(&self.operand.cell(row, column))
+    }
+
+    /// The shading of a cell that is an operand, if there is colour and the cell has no other.
+    fn band(&self, row: usize, column: usize) -> Option<Style> {
+        let (scene, is_plain) = (self.scene, !matches!(self.numbers.paint, Paint::Heat(_)));
+        let colour = || scene.exercise.lesson.colour(&self.operand.name);
+        (is_plain && self.is_marked(row, column)).then(|| scene.theme.band(colour()))?
+    }
+
     pub fn is_hidden(&self, row: usize, column: usize) -> bool {
         (self.scene.is_hidden)(&self.operand.cell(row, column))
     }
 
-    /// A number between its marks: `[focus]`, `(operand)` or `changed*`.
+    /// A number between its marks: `[focus]`, `changed*`, or without a band `(a run of operands)`.
     pub fn cell(&self, row: usize, column: usize) -> Spans {
         let (scene, cell) = (self.scene, self.operand.cell(row, column));
         let value = self.matrix.cells[[row, column]];
@@ -178,14 +227,20 @@ impl<'a> Grid<'a> {
             true => (" ".repeat(self.decoration_width()), scene.theme.faint("").style),
             false => self.decoration(&cell, value),
         };
+        let star = if is_changed { "*" } else { " " };
         let (open, close) = if is_focus {
             style = scene.style(&cell.name).reversed().bold();
             ("[", "]")
-        } else if scene.marked.contains(&cell) {
-            style = style.bold();
-            ("(", ")")
+        } else if let Some(band) = self.band(row, column) {
+            style = band;
+            (" ", star)
+        } else if self.is_marked(row, column) {
+            style = style.bold().underlined();
+            let (is_first, is_last) =
+                (column == 0 || !self.is_marked(row, column - 1), !self.is_marked(row, column + 1));
+            (if is_first { "(" } else { " " }, if is_last { ")" } else { star })
         } else {
-            (" ", if is_changed { "*" } else { " " })
+            (" ", star)
         };
         let number = match (is_hidden, is_focus) {
             (true, true) => "?".to_owned(),

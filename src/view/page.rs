@@ -2,7 +2,7 @@
 
 use super::arrange::{arrange, whole};
 use super::text::{self, Spans};
-use super::{Scene, Size, Sketch, Target, Theme};
+use super::{DESIGN_SIZE, Scene, Size, Sketch, Spacing, Target, Theme};
 use crate::lesson::{Panel, Wording};
 
 /// The parts of a screen from top to bottom, less the footer. Any of them may be empty.
@@ -10,10 +10,14 @@ use crate::lesson::{Panel, Wording};
 pub struct Page<'a> {
     pub heading: Sketch,
     pub title: Sketch,
+    /// A diagram or an equation, which stands over the panels.
+    pub figure: Sketch,
     pub panels: &'a [Panel],
     pub table: Vec<Vec<Wording>>,
     /// Blocks under the panels, each in the forms that it can take, from the roomiest down.
     pub blocks: Vec<Vec<Sketch>>,
+    /// Whether the matrices are centred, and enlarged even in a small window.
+    pub is_slide: bool,
 }
 
 /// The places for a blank line, in the order in which they get one.
@@ -21,8 +25,8 @@ pub struct Page<'a> {
 enum Gap {
     AboveHeading,
     BelowBody,
-    AboveTitle,
     BetweenBlocks,
+    AboveTitle,
     AboveBody,
 }
 
@@ -40,9 +44,14 @@ impl Page<'_> {
         let fixed = |form| {
             self.heading.height
                 + self.title.height
+                + self.figure.height
                 + blocks(form).iter().map(|b| b.height).sum::<usize>()
         };
-        let gaps = |form| 2 + usize::from(has_body) + blocks(form).len().saturating_sub(1);
+        let gaps = |form| {
+            2 + usize::from(has_body)
+                + usize::from(self.figure.height > 0)
+                + blocks(form).len().saturating_sub(1)
+        };
         let whole_in =
             |height| whole(scene, self.panels, &self.table, Size::new(room.width, height));
 
@@ -61,12 +70,16 @@ impl Page<'_> {
                 (is_ample && smaller.fits(Size::new(room.width, height))).then_some((form, smaller))
             });
             (form, body) = roomy.unwrap_or((tight, body));
+            let height = room.height.saturating_sub(fixed(form));
+            body = self.spaced(scene, room, height, gaps(form)).unwrap_or(body);
         }
+        let placed = |part: Sketch| if self.is_slide { part.centred_in(room.width) } else { part };
 
         let mut parts = vec![
             (Gap::AboveHeading, self.heading.clone()),
             (Gap::AboveTitle, self.title.clone()),
-            (Gap::AboveBody, body),
+            (Gap::AboveBody, placed(self.figure.clone())),
+            (if self.figure.height > 0 { Gap::BelowBody } else { Gap::AboveBody }, placed(body)),
         ];
         for (index, block) in blocks(form).into_iter().enumerate() {
             parts.push((
@@ -78,8 +91,8 @@ impl Page<'_> {
         let spare = room.height.saturating_sub(parts.iter().map(|(_, part)| part.height).sum());
         let mut by_need: Vec<usize> = (1..parts.len()).collect();
         by_need.sort_by_key(|&index| parts[index].0);
-        // The third spare line stays at the bottom, above the footer.
-        by_need.truncate(if spare >= 3 { spare - 1 } else { spare });
+        // The fourth spare line stays at the bottom, above the footer.
+        by_need.truncate(if spare >= 4 { spare - 1 } else { spare });
         let mut page = Sketch::default();
         for (index, (_, part)) in parts.into_iter().enumerate() {
             page.push(usize::from(by_need.contains(&index)), part);
@@ -90,6 +103,33 @@ impl Page<'_> {
         }
         page
     }
+
+    /// The panels with the most spacing that `height` has room for, beside the page's `gaps`.
+    fn spaced(&self, scene: &Scene, room: Size, height: usize, gaps: usize) -> Option<Sketch> {
+        // Air between matrices is worth more than all but two of the page's own blank lines.
+        let options = [
+            (Spacing::Huge, room.height >= 30, gaps + 1),
+            (Spacing::Large, self.is_slide || room.height >= 30, gaps + 1),
+            (Spacing::Wide, self.is_slide || room.width >= 100, gaps),
+            (Spacing::Airy, true, gaps + 1),
+            (Spacing::Airy, true, gaps.min(2)),
+        ];
+        let mut wanted = options.into_iter().filter(|&(_, is_wanted, _)| is_wanted);
+        wanted.find_map(|(spacing, _, kept)| {
+            let room = Size::new(room.width, height.checked_sub(kept)?);
+            let scene = Scene { spacing, ..scene.clone() };
+            whole(&scene, self.panels, &self.table, room).filter(|body| !body.is_cut)
+        })
+    }
+}
+
+/// `body` under `heading`, a little above the middle of the room that is left.
+pub fn centred(mut heading: Sketch, body: Sketch, room: Size) -> Sketch {
+    let spare = room.height.saturating_sub(heading.height + body.height);
+    let width = body.width.max(DESIGN_SIZE.page().width);
+    let y = heading.height + (spare / 3).max(1).min(spare);
+    heading.place(room.width.saturating_sub(width) / 2, y, body);
+    heading.window(0, room.height)
 }
 
 /// One line with `left` at its start and `right` at its end. `right` gives way first.

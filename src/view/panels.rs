@@ -4,6 +4,8 @@ mod bars;
 mod curves;
 mod dots;
 
+pub use bars::blocks;
+
 use super::grid::{Grid, window};
 use super::picture::{Numbers, Paint, Picture};
 use super::text::{self, Spans, shortened};
@@ -57,7 +59,8 @@ fn line_up<'a>(grids: &mut [&mut Grid<'a>]) {
 }
 
 fn product(scene: &Scene, parts: &[Numbers; 3], room: Size) -> Sketch {
-    const GAP: usize = 2;
+    let air = scene.spacing.between_matrices();
+    let gap = 2 + air + 2 * scene.spacing.padding();
     let [left, mut right, mut result] = parts.each_ref().map(|part| Grid::new(scene, part));
     line_up(&mut [&mut right, &mut result]);
     let ((rows, columns), inner) = (result.matrix.cells.dim(), left.matrix.columns());
@@ -69,7 +72,7 @@ fn product(scene: &Scene, parts: &[Numbers; 3], room: Size) -> Sketch {
     // A whole row and column matter more than the neighbouring results, so those give way first.
     let (mut inner_shown, mut columns_shown) = (inner.min(room.height.max(4)), columns);
     let arrow = usize::from(rows > room.height || inner > inner_shown);
-    while left.width(inner_shown) + GAP + result.width(columns_shown) + arrow > room.width {
+    while left.width(inner_shown) + gap + result.width(columns_shown) + arrow > room.width {
         match (inner_shown, columns_shown) {
             (1, 1) => break,
             (_, 4..) | (1, _) => columns_shown -= 1,
@@ -84,7 +87,7 @@ fn product(scene: &Scene, parts: &[Numbers; 3], room: Size) -> Sketch {
     let (inner, columns) =
         (window(inner, inner_shown, along), window(columns, columns_shown, column));
 
-    let (x, y) = (left.width(inner.len()) + GAP, inner.len() + 1);
+    let (x, y) = (left.width(inner.len()) + gap, right.height(inner.len()) + air);
     let mut sketch = Sketch::default();
     sketch.place(x, 0, right.draw(inner.clone(), columns.clone()));
     sketch.place(0, y, left.draw(rows.clone(), inner));
@@ -109,13 +112,17 @@ fn stack(scene: &Scene, parts: &[Numbers], room: Size) -> Sketch {
         if grid.matrix.rows() > 1 {
             let row = grid.anchor().map_or(0, |anchor| anchor.0);
             let columns = window(grid.matrix.columns(), grid.columns_in(room.width), focus.1);
-            sketch.push(0, grid.draw(window(grid.matrix.rows(), room.height, row), columns));
+            sketch.push(
+                scene.spacing.between_matrices(),
+                grid.draw(window(grid.matrix.rows(), room.height, row), columns),
+            );
             continue;
         }
         if index == 0 {
             sketch.push(0, grid.header(&columns(grid), Vec::new()));
         }
-        sketch.push(0, grid.body(0..1, columns(grid), Some(grid.title())));
+        let gap = if index == 0 { 0 } else { scene.spacing.between_rows() };
+        sketch.push(gap, grid.body(0..1, columns(grid), Some(grid.title())));
     }
     sketch
 }

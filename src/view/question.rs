@@ -63,7 +63,7 @@ pub fn question(theme: &Theme, sitting: &Sitting, answering: &Answering, room: S
         let title = text::prose(&scene, &asked.ask, width, 0);
         let blocks = [vec![vec![givens(&scene, notes, width)]], below.clone()].concat();
         let heading = progress(theme, sitting, room.width);
-        Page { heading, title, panels, table: Vec::new(), blocks }.lay_out(&scene, room)
+        Page { heading, title, panels, blocks, ..Page::default() }.lay_out(&scene, room)
     };
     let (panels, needed) = (&asked.panels[..], &asked.givens[..]);
     let in_full: Vec<Wording> = asked.meaning.iter().chain(needed).cloned().collect();

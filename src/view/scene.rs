@@ -9,17 +9,48 @@ use crate::lesson::Exercise;
 use crate::sheet::{Cell, Sheet};
 
 /// The numbers to draw, and how each cell is to look.
+#[derive(Clone)]
 pub struct Scene<'a> {
     pub exercise: &'a Exercise,
     pub theme: &'a Theme,
     /// Drawn in `[brackets]`, and kept in sight.
     pub focus: Option<Cell>,
-    /// Drawn in `(parentheses)`.
+    /// Drawn on a band.
     pub marked: HashSet<Cell>,
     /// Drawn as a dot.
     pub is_hidden: &'a dyn Fn(&Cell) -> bool,
     /// Cells that differ from this sheet's are starred.
     pub baseline: Option<&'a Sheet>,
+    pub spacing: Spacing,
+}
+
+/// How much room the matrices take, beyond what their numbers need.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Spacing {
+    Tight,
+    /// A blank line parts the matrices of a product.
+    Airy,
+    /// Columns stand further apart, too.
+    Wide,
+    /// And so do rows.
+    Large,
+    /// Columns further still.
+    Huge,
+}
+
+impl Spacing {
+    /// On each side of a number.
+    pub fn padding(self) -> usize {
+        usize::from(self >= Self::Wide) + usize::from(self == Self::Huge)
+    }
+
+    pub fn between_rows(self) -> usize {
+        usize::from(self >= Self::Large)
+    }
+
+    pub fn between_matrices(self) -> usize {
+        usize::from(self >= Self::Airy)
+    }
 }
 
 impl<'a> Scene<'a> {
@@ -32,6 +63,7 @@ impl<'a> Scene<'a> {
             marked: HashSet::new(),
             is_hidden: &|_| false,
             baseline: None,
+            spacing: Spacing::Tight,
         }
     }
 

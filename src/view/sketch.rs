@@ -2,8 +2,10 @@
 
 use ratatui::buffer::Buffer;
 use ratatui::text::Span;
+use unicode_segmentation::UnicodeSegmentation;
+use unicode_width::UnicodeWidthStr;
 
-use crate::sheet::Cell;
+use crate::sheet::{Cell, Name};
 
 /// The size that every step must fit: what a projector shows once the font is large.
 pub const DESIGN_SIZE: Size = Size { width: 80, height: 24 };
@@ -31,6 +33,10 @@ pub enum Target {
     Cell(Cell),
     /// A line of a list, or a stage in the stage bar.
     Item(usize),
+    /// A name in a diagram.
+    Value(Name),
+    /// An answer to a prediction.
+    Choice(usize),
 }
 
 #[derive(Clone, Debug, Default)]
@@ -99,6 +105,33 @@ impl Sketch {
         self.targets.iter_mut().for_each(|(_, y, ..)| *y -= top);
         self.height = self.height.saturating_sub(top).min(height);
         self
+    }
+
+    /// What stands within `columns`.
+    pub fn columns(mut self, columns: std::ops::Range<usize>) -> Self {
+        if columns.start == 0 && self.width <= columns.end {
+            return self;
+        }
+        for (start, y, span) in std::mem::take(&mut self.spans) {
+            let mut x = start;
+            for grapheme in span.content.graphemes(true) {
+                if x >= columns.start && x + grapheme.width() <= columns.end {
+                    let kept = Span::styled(grapheme.to_owned(), span.style);
+                    self.spans.push((x - columns.start, y, kept));
+                }
+                x += grapheme.width();
+            }
+        }
+        self.targets.retain(|(x, ..)| columns.contains(x));
+        self.targets.iter_mut().for_each(|(x, ..)| *x -= columns.start);
+        Self { width: columns.len(), is_cut: true, ..self }
+    }
+
+    /// The same, in the middle of `width`.
+    pub fn centred_in(self, width: usize) -> Self {
+        let mut centred = Self::default();
+        centred.place(width.saturating_sub(self.width) / 2, 0, self);
+        centred
     }
 
     pub fn mark(&mut self, x: usize, y: usize, width: usize, target: Target) {

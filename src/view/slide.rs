@@ -1,72 +1,87 @@
-//! A step of a lesson, as a class sees it: a headline, the matrices, and one result in large digits.
+//! A step of a lesson, as a class sees it: a headline, its point, the matrices, and one result in
+//! large digits.
 
+use super::overview::overview;
 use super::{Page, Scene, Size, Sketch, StepView, big, text, working};
-use crate::lesson::Wording;
+use crate::lesson::{Colour, Wording};
 
 /// The step in `room`, which leaves out the screen's margins and its footer.
 pub fn slide(scene: &Scene, view: &StepView, room: Size) -> Sketch {
-    let mut results = view
-        .instead_of_working
-        .clone()
-        .map_or_else(|| result(scene, view, room), |block| vec![block]);
+    let mut slide = position(scene, view, room.width);
+    if view.is_overview {
+        return overview(scene, view, slide, room);
+    }
+    slide.push(1, view.title(scene, room.width));
+    let point = scene.exercise.point(view.step(scene));
+    let style = scene.theme.colour(Colour::Gold);
+    slide.push(0, text::hanging(Vec::new(), text::line(scene, &point, style), room.width));
+
+    let left = Size::new(room.width, room.height.saturating_sub(slide.height));
+    let mut results = match &view.instead_of_working {
+        Some(instead) => vec![instead.clone()],
+        None => results(scene, view, left),
+    };
     let smallest = results.pop().unwrap_or_default();
-    let larger = results
-        .into_iter()
-        .map(|result| page(scene, view, result, room))
-        .find(|page| page.fits(room));
-    let page = larger.unwrap_or_else(|| page(scene, view, smallest, room));
-    let mut sketch = Sketch::default();
-    sketch.place(0, room.height.saturating_sub(page.height + 4) / 3, page);
-    sketch
+    let mut larger = results.into_iter().map(|result| page(scene, view, result, left));
+    let page =
+        larger.find(|page| page.fits(left)).unwrap_or_else(|| page(scene, view, smallest, left));
+    slide.push(left.height.saturating_sub(page.height).div_ceil(3), page);
+    slide
+}
+
+/// The stage bar and the step's number, which are the first line of every slide.
+fn position(scene: &Scene, view: &StepView, width: usize) -> Sketch {
+    let count = scene.exercise.step_indices.len().to_string();
+    let number = scene.theme.faint(format!("{:>1$}/{count}", view.place + 1, count.len()));
+    let x = width.saturating_sub(number.width());
+    let mut line = view.stage_bar(scene, x.saturating_sub(2));
+    line.put(x, 0, number);
+    line
 }
 
 fn page(scene: &Scene, view: &StepView, result: Sketch, room: Size) -> Sketch {
     let (exercise, step) = (scene.exercise, view.step(scene));
     let words = |wording: &Wording| text::prose(scene, wording, room.width, 0);
-    let mut page = Page {
-        heading: view.stage_bar(scene, room.width),
-        title: view.title(scene, room.width),
-        ..Page::default()
-    };
-    if view.place == 0 {
-        page.heading = view.heading(scene, room.width);
-    }
     if let Some(misfit) = step.misfit(scene.sheet()) {
-        page.blocks = vec![vec![words(&Wording::plain(&misfit))]];
-        return page.lay_out(scene, room);
+        return words(&Wording::plain(&misfit));
     }
-    (page.panels, page.table) = (&step.panels, exercise.table(step));
-    page.blocks.push(vec![result]);
+    let mut page = Page { blocks: vec![vec![result]], is_slide: true, ..view.body(scene, room) };
     // A slide with nothing else to show needs its words, and a challenge needs its goal.
-    if step.challenge.is_some() || (step.panels.is_empty() && step.table.is_empty()) {
+    let is_bare = page.panels.is_empty() && page.table.is_empty() && page.figure.height == 0;
+    if step.challenge.is_some() || is_bare {
         let mut block = view.verdict(scene, room.width);
         block.push(0, words(&exercise.wording(&step.text)));
-        page.blocks.push(vec![block]);
+        page.blocks.insert(usize::from(!is_bare), vec![block]);
     }
     page.lay_out(scene, room)
 }
 
-/// The focus's working over its value in large digits, in each size of digits that is possible.
-fn result(scene: &Scene, view: &StepView, room: Size) -> Vec<Sketch> {
+/// What stands under the matrices, from its largest form down: the question for the class, or the
+/// focus's working over its value in large digits.
+fn results(scene: &Scene, view: &StepView, room: Size) -> Vec<Sketch> {
     const USUAL_HEIGHT: usize = 3;
-    let Some(cell) = &scene.focus else { return Vec::new() };
-    let in_height = |height| working(scene, cell, Size::new(room.width, height));
-    let whole = (USUAL_HEIGHT..=5).map(in_height).find(|working| !working.is_cut);
-    let working = whole.unwrap_or_else(|| in_height(USUAL_HEIGHT));
-    if view.step(scene).fill.is_empty() {
-        return vec![working];
+    let [question, answer] = view.prediction(scene, room.width).unwrap_or_default();
+    if view.is_untouched && question.height > 0 {
+        return vec![question];
     }
-    let figure = scene.exercise.figure(cell).filter(|_| !(scene.is_hidden)(cell));
+    let mut block = Sketch::default();
+    if let Some(cell) = &scene.focus {
+        let in_height = |height| working(scene, cell, Size::new(room.width, height));
+        let whole = (USUAL_HEIGHT..=5).map(in_height).find(|working| !working.is_cut);
+        block = whole.unwrap_or_else(|| in_height(USUAL_HEIGHT));
+    }
+    if view.is_complete && answer.height > 0 {
+        block.push(1, answer);
+        return vec![block];
+    }
     let form = |is_half| {
-        let style = scene.style(&cell.name);
-        let digits = big::digits(scene.theme, figure.as_deref().unwrap_or("?"), style, is_half);
-        let (mut sketch, gap) = (working.clone(), usize::from(room.height > 26));
+        let digits = big::result(scene, is_half).filter(|_| !view.step(scene).fill.is_empty())?;
+        let (mut sketch, gap) = (block.clone(), usize::from(room.height > 22));
         let x = room.width.checked_sub(digits.width)? / 2;
-        sketch.place(x, working.height.max(USUAL_HEIGHT) + gap, digits);
+        sketch.place(x, block.height.max(USUAL_HEIGHT) + gap, digits);
         Some(sketch)
     };
     // Half blocks have no likeness in ASCII.
     let forms = [form(false), form(true).filter(|_| !scene.theme.is_ascii)];
-    let forms: Vec<Sketch> = forms.into_iter().flatten().collect();
-    if forms.is_empty() { vec![working] } else { forms }
+    forms.into_iter().flatten().chain([block]).collect()
 }

@@ -2,21 +2,32 @@
 
 use ratatui::style::Style;
 
+use super::diagram::{Position, diagram};
+use super::formulas::formulas;
+use super::overview::overview;
 use super::text::{self, Spans};
-use super::{Page, Scene, Size, Sketch, heading, map, stage_bar, working};
-use crate::lesson::{Paragraph, Standing, Step, Wording};
+use super::{DESIGN_SIZE, Page, Scene, Size, Sketch, big, heading, prediction, stage_bar, working};
+use crate::lesson::{Exercise, Paragraph, Reveal, Standing, Step, Wording};
 
 /// The lines kept for a working, so that nothing moves as cells fill in.
 const WORKING_HEIGHT: usize = 4;
-/// From this width on, the map stands beside the step.
-const MAP_FROM: usize = 128;
-const MAP_WIDTH: usize = 44;
+/// In a wider window, a step keeps to a column this wide unless its matrices need more.
+const COLUMN_WIDTH: usize = 112;
+/// From this width on, a lesson with no diagram has its formulas beside the step.
+const FORMULAS_FROM: usize = 128;
+const FORMULAS_WIDTH: usize = 44;
 
 pub struct StepView {
     /// The place among the exercise's steps.
     pub place: usize,
     /// Whether every cell is filled in.
     pub is_complete: bool,
+    /// Whether the diagram stands before the step.
+    pub is_overview: bool,
+    /// Whether nothing is revealed yet, so that a prediction is still open.
+    pub is_untouched: bool,
+    /// What the student predicted.
+    pub guess: Option<usize>,
     pub standing: Option<Standing>,
     /// What stands in place of the focus's working, such as a field to type it in.
     pub instead_of_working: Option<Sketch>,
@@ -25,10 +36,13 @@ pub struct StepView {
 }
 
 impl StepView {
-    pub fn new(place: usize, is_complete: bool) -> Self {
+    pub fn new(exercise: &Exercise, place: usize, reveal: &Reveal) -> Self {
         Self {
             place,
-            is_complete,
+            is_complete: reveal.is_complete(exercise.step(place), &exercise.sheet),
+            is_overview: false,
+            is_untouched: reveal.is_untouched(),
+            guess: reveal.guess,
             standing: None,
             instead_of_working: None,
             instead_of_prose: None,
@@ -105,6 +119,31 @@ impl StepView {
         Sketch::of_lines(text::wrapped([verdict], width))
     }
 
+    /// The page's own diagram, matrices and table, unless they wait behind a prediction.
+    pub(super) fn body<'a>(&self, scene: &Scene<'a>, room: Size) -> Page<'a> {
+        let step = self.step(scene);
+        if step.is_held_back() && !self.is_complete {
+            return Page::default();
+        }
+        let figure = step.diagram.map(|index| self.diagram(scene, index, room)).unwrap_or_default();
+        Page { figure, panels: &step.panels, table: scene.exercise.table(step), ..Page::default() }
+    }
+
+    fn diagram(&self, scene: &Scene, index: usize, room: Size) -> Sketch {
+        let step = scene.exercise.step_indices[self.place];
+        let position = Position { step, current: self.step(scene).worked_out(), chosen: None };
+        diagram(scene, &scene.exercise.lesson.diagrams[index], &position, room)
+    }
+
+    /// The step's prediction, as a question and as its answer.
+    pub(super) fn prediction(&self, scene: &Scene, width: usize) -> Option<[Sketch; 2]> {
+        let guess = scene.exercise.guess(self.step(scene))?;
+        Some(
+            [prediction::question, prediction::answer]
+                .map(|draw| draw(scene, &guess, self.guess, width)),
+        )
+    }
+
     /// The words under the matrices, in their roomy and their tight forms.
     fn words(&self, scene: &Scene, width: usize) -> Vec<Sketch> {
         let (exercise, step) = (scene.exercise, self.step(scene));
@@ -114,73 +153,121 @@ impl StepView {
             exercise.notes(step).iter().map(|note| Paragraph::plain(note)).collect();
         let is_done = self.is_complete
             && self.standing.as_ref().is_none_or(|standing| *standing == Standing::Met);
-        let has_suspense = !step.fill.is_empty() || step.challenge.is_some();
-        let both =
-            Wording { paragraphs: [&question.paragraphs[..], &notice.paragraphs, &notes].concat() };
+        let has_suspense = !step.fill.is_empty() || step.challenge.is_some() || step.is_held_back();
+        let [_, answer] = self.prediction(scene, width).unwrap_or_default();
         notice.paragraphs.extend(notes);
-        let form = |before: &Wording, after: &Wording, gap| {
-            let [before, after] =
-                [before, after].map(|wording| text::prose(scene, wording, width, gap));
-            let height = before.height.max(after.height);
+        let form = |keeps_question: bool, gap| {
+            let before = text::prose(scene, &question, width, gap);
+            let mut after = if keeps_question { before.clone() } else { Sketch::default() };
+            after.push(gap, answer.clone());
+            after.push(gap, text::prose(scene, &notice, width, gap));
             let mut sketch = self.verdict(scene, width);
-            let height = height + sketch.height;
-            sketch.push(0, if is_done { after } else { before });
             // Room for either, so that nothing moves when one replaces the other.
+            let height = sketch.height + before.height.max(after.height);
+            sketch.push(0, if is_done { after } else { before });
             sketch.height = height;
             sketch
         };
-        let mut forms = vec![form(&question, &both, 1), form(&question, &both, 0)];
+        let mut forms = vec![form(true, 1), form(true, 0)];
         if has_suspense && !step.notice.is_empty() {
-            forms[1] = form(&question, &notice, 1);
-            forms.push(form(&question, &notice, 0));
+            forms[1] = form(false, 1);
+            forms.push(form(false, 0));
         }
         forms
     }
 
+    /// The focus's working, or before anything is revealed the step's prediction.
     fn working(&self, scene: &Scene, room: Size) -> Sketch {
-        let kept = if self.step(scene).fill.is_empty() { 0 } else { WORKING_HEIGHT };
-        let height = if room.height >= 40 { 2 * WORKING_HEIGHT } else { WORKING_HEIGHT };
+        let (step, is_tall) = (self.step(scene), room.height >= 30);
+        let [question, _] =
+            self.prediction(scene, room.width.min(text::PROSE_WIDTH)).unwrap_or_default();
+        let kept = match step.fill.is_empty() {
+            true => 0,
+            false => question.height.max(WORKING_HEIGHT + usize::from(is_tall)),
+        };
+        let height = if is_tall { 2 * WORKING_HEIGHT } else { WORKING_HEIGHT };
         let of_focus =
-            || Some(working(scene, scene.focus.as_ref()?, Size::new(room.width, height)));
-        let mut sketch = self.instead_of_working.clone().or_else(of_focus).unwrap_or_default();
+            scene.focus.as_ref().map(|cell| working(scene, cell, Size::new(room.width, height)));
+        let mut sketch = of_focus.unwrap_or_default();
+        if let Some(instead) = &self.instead_of_working {
+            sketch = instead.clone();
+        } else if self.is_untouched && question.height > 0 {
+            // The cell's rule stays above the question if there is a line for it.
+            let spare = kept.checked_sub(sketch.height + question.height);
+            sketch = if spare.is_some() { sketch } else { Sketch::default() };
+            sketch.push(spare.unwrap_or(0).min(1), question);
+        } else if let Some(digits) = big::result(scene, false).filter(|_| is_tall && kept > 0) {
+            let x = (sketch.width + 6).max(DESIGN_SIZE.width - 12);
+            if x + digits.width <= room.width && !scene.focus.as_ref().is_some_and(scene.is_hidden)
+            {
+                sketch.place(x, 0, digits);
+            }
+        }
         sketch.height = sketch.height.max(kept);
         sketch
+    }
+
+    /// The step under `heading`.
+    fn page(&self, scene: &Scene, heading: Sketch, room: Size) -> Sketch {
+        let title = self.title(scene, room.width);
+        if let Some(misfit) = self.step(scene).misfit(scene.sheet()) {
+            let blocks = vec![vec![text::prose(scene, &Wording::plain(&misfit), room.width, 0)]];
+            return Page { heading, title, blocks, ..Page::default() }.lay_out(scene, room);
+        }
+        let words = match &self.instead_of_prose {
+            Some(words) => vec![words.clone()],
+            None => self.words(scene, room.width),
+        };
+        let mut blocks = vec![vec![self.working(scene, room)], words];
+        if self.step(scene).is_held_back() && !self.is_complete {
+            // With no numbers yet, the words lead up to the question.
+            blocks.reverse();
+        }
+        Page { heading, title, blocks, ..self.body(scene, room) }.lay_out(scene, room)
     }
 }
 
 /// The step in `room`, which leaves out the screen's margins and its footer.
 pub fn step(scene: &Scene, view: &StepView, room: Size) -> Sketch {
-    let current = view.step(scene);
-    let has_map = room.width >= MAP_FROM;
-    let main =
-        Size::new(if has_map { room.width - MAP_WIDTH - 2 } else { room.width }, room.height);
-    let mut page = Page {
-        heading: view.heading(scene, main.width),
-        title: view.title(scene, main.width),
-        ..Page::default()
-    };
-    if let Some(misfit) = current.misfit(scene.sheet()) {
-        page.blocks = vec![vec![text::prose(scene, &Wording::plain(&misfit), main.width, 0)]];
-    } else {
-        let words = view
-            .instead_of_prose
-            .clone()
-            .map_or_else(|| view.words(scene, main.width), |words| vec![words]);
-        page.blocks = vec![vec![view.working(scene, main)], words];
-        (page.panels, page.table) = (&current.panels, scene.exercise.table(current));
+    if view.is_overview {
+        return overview(scene, view, view.heading(scene, room.width), room);
     }
-    let mut sketch = page.lay_out(scene, main);
-    let spare = Size::new(main.width, room.height.saturating_sub(sketch.height + 2));
-    if spare.height >= 7 && room.height >= 30 {
-        let earlier = map::earlier(scene, current, spare);
-        sketch.place(0, room.height - 1 - earlier.height, earlier);
-    }
-    if has_map {
+    let (lesson, current) = (&scene.exercise.lesson, view.step(scene));
+    if lesson.diagrams.is_empty() && room.width >= FORMULAS_FROM {
+        let main = Size::new(room.width - FORMULAS_WIDTH - 2, room.height);
+        let mut sketch = view.page(scene, view.heading(scene, main.width), main);
         sketch.place(
             main.width + 2,
             0,
-            map::map(scene, current, Size::new(MAP_WIDTH, room.height - 1)),
+            formulas(scene, current, Size::new(FORMULAS_WIDTH, room.height - 1)),
         );
+        return sketch;
     }
+    let heading = view.heading(scene, room.width);
+    let index = lesson.diagram_of(&current.stage).filter(|_| current.diagram.is_none());
+    let has_room =
+        |&index: &usize| room.height > DESIGN_SIZE.height + lesson.diagrams[index].rows.len() + 3;
+    let below = index.filter(has_room).map(|index| {
+        let rule =
+            format!("── The whole computation {}", "─".repeat(room.width.saturating_sub(25)));
+        let mut below = Sketch::of_lines([vec![scene.theme.faint(rule)]]);
+        below.push(0, view.diagram(scene, index, room).centred_in(room.width));
+        below
+    });
+    if below.is_none() && room.width <= COLUMN_WIDTH {
+        return view.page(scene, heading, room);
+    }
+
+    let (below, top) = (below.unwrap_or_default(), heading.height + 1);
+    let height = room.height - top - below.height - usize::from(below.height > 0);
+    let page = |width| view.page(scene, Sketch::default(), Size::new(width, height));
+    let column = Some(page(room.width.min(COLUMN_WIDTH))).filter(|page| !page.is_cut);
+    let (x, page) = match column {
+        Some(column) => (room.width.saturating_sub(COLUMN_WIDTH) / 2, column),
+        None => (0, page(room.width)),
+    };
+    let mut sketch = heading;
+    sketch.place(x, top + usize::from(page.height + 4 < height), page);
+    sketch.place(0, room.height - below.height - usize::from(below.height > 0), below);
     sketch
 }

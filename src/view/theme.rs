@@ -65,6 +65,12 @@ impl Theme {
         text.chars().map(|sign| in_ascii(sign).map_or(sign.to_string(), str::to_owned)).collect()
     }
 
+    /// Like `spelled`, but one character for one, so that a drawing stays in line.
+    pub fn drawn(&self, text: &str) -> String {
+        let first = |sign| in_ascii(sign).filter(|_| self.is_ascii)?.chars().next();
+        text.chars().map(|sign| first(sign).unwrap_or(sign)).collect()
+    }
+
     pub fn plain(&self, text: impl AsRef<str>) -> Span<'static> {
         self.span(text, Style::new())
     }
@@ -138,16 +144,44 @@ impl Theme {
         }
     }
 
+    /// The shading of operands, in their matrix's hue. It sets the text's colour too, so that it
+    /// reads on any background.
+    pub fn band(&self, colour: Option<Colour>) -> Option<Style> {
+        let [dark, pale] = match colour.unwrap_or(Colour::Grey) {
+            Colour::Blue => [25, 153],
+            Colour::Orange => [94, 223],
+            Colour::Green => [22, 157],
+            Colour::Violet => [55, 183],
+            Colour::Gold => [58, 229],
+            Colour::Teal => [23, 159],
+            Colour::Pink => [89, 225],
+            Colour::Red => [88, 217],
+            Colour::Grey => [239, 252],
+        };
+        let (back, fore) = match (self.colours, self.palette) {
+            (Colours::None, _) => return None,
+            (Colours::Basic, Palette::Light) => (Color::Gray, Color::Black),
+            (Colours::Basic, _) => (Color::Blue, Color::White),
+            (Colours::Indexed, Palette::Light) => (Color::Indexed(pale), Color::Indexed(16)),
+            (Colours::Indexed, _) => (Color::Indexed(dark), Color::Indexed(231)),
+        };
+        Some(Style::new().bg(back).fg(fore).bold())
+    }
+
     /// A background for a share from -1 to 1, with text that reads on it. It takes 256 colours.
+    /// A larger share is further from the page: brighter on black, and deeper on white.
     pub fn heat(&self, share: f64) -> Option<Style> {
-        const WARM: [u8; 6] = [230, 229, 222, 215, 208, 202];
-        const COOL: [u8; 6] = [195, 153, 117, 75, 39, 33];
-        let level = ((share.abs() * 6.0) as usize).min(5);
-        let shade = Color::Indexed(if share < 0.0 { COOL[level] } else { WARM[level] });
-        let style = if share.abs() < 0.02 {
-            Style::new()
-        } else {
-            Style::new().bg(shade).fg(Color::Indexed(16))
+        const ON_WHITE: [[u8; 6]; 2] =
+            [[230, 229, 222, 215, 208, 202], [195, 153, 117, 75, 39, 33]];
+        const ON_BLACK: [[u8; 6]; 2] = [[52, 94, 130, 172, 214, 226], [17, 24, 25, 38, 45, 87]];
+        let (sign, level) = (usize::from(share < 0.0), ((share.abs() * 6.0) as usize).min(5));
+        let (shade, text) = match self.palette {
+            Palette::Light => (ON_WHITE[sign][level], 16),
+            _ => (ON_BLACK[sign][level], if level < 3 { 231 } else { 16 }),
+        };
+        let style = match share.abs() < 0.02 {
+            true => Style::new(),
+            false => Style::new().bg(Color::Indexed(shade)).fg(Color::Indexed(text)),
         };
         (self.colours == Colours::Indexed).then_some(style)
     }
@@ -155,9 +189,15 @@ impl Theme {
 
 fn in_ascii(sign: char) -> Option<&'static str> {
     Some(match sign {
-        '│' | '┃' | '┊' => "|",
-        '─' | '−' | '–' | '—' | '┄' => "-",
-        '┌' | '┐' | '└' | '┘' | '├' | '┤' | '┬' | '┴' | '┼' => "+",
+        '│' | '┃' | '┊' | '║' | '┆' | '╎' => "|",
+        '─' | '−' | '–' | '—' | '┄' | '╌' | '━' => "-",
+        '┌' | '┐' | '└' | '┘' | '├' | '┤' | '┬' | '┴' | '┼' | '╭' | '╮' | '╰' | '╯' | '⊕' => {
+            "+"
+        }
+        '═' => "=",
+        '╱' => "/",
+        '╲' => "\\",
+        '╳' => "X",
         '█' | '▉' | '▊' | '▋' | '▌' | '▐' | '▀' | '▄' | '▓' | '●' | '■' => {
             "#"
         }
@@ -172,9 +212,9 @@ fn in_ascii(sign: char) -> Option<&'static str> {
         '✗' => "x",
         '≈' => "~",
         '›' | '→' | '▶' | '▸' => ">",
-        '‹' | '←' => "<",
-        '↑' => "^",
-        '↓' => "v",
+        '‹' | '←' | '◀' => "<",
+        '↑' | '▲' => "^",
+        '↓' | '▼' => "v",
         '∞' => "inf",
         '√' => "sqrt",
         'π' => "pi",

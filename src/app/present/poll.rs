@@ -52,9 +52,9 @@ impl Poll {
         let widest =
             self.choices.iter().map(|(figure, _)| figure.chars().count()).max().unwrap_or(0);
         let mut list = Sketch::default();
-        for (letter, (figure, mistake)) in ('A'..).zip(&self.choices) {
+        for (number, (figure, mistake)) in (1..).zip(&self.choices) {
             let lead = vec![
-                theme.selected(format!(" {letter} ")),
+                theme.selected(format!(" {number}) ")),
                 theme.strong(format!("  {figure:>widest$}   ")),
             ];
             let story = match mistake {

@@ -2,15 +2,15 @@
 
 use super::Builder;
 use crate::lesson::file::{ChallengeEntry, ChoiceEntry, QuestionEntry, SlipEntry, StepEntry};
-use crate::lesson::{Challenge, Choice, LessonSlip, Panel, Question, Script, Step};
+use crate::lesson::{Challenge, Choice, Diagram, LessonSlip, Panel, Question, Script, Step};
 use crate::sheet::{Cell, Name};
-use crate::spelling::{advice, printable};
+use crate::spelling::printable;
 
 /// The most steps that a lesson may have.
 const MAX_STEPS: usize = 500;
 
 impl Builder<'_> {
-    pub(super) fn steps(&mut self, entries: &[StepEntry]) -> Vec<Step> {
+    pub(super) fn steps(&mut self, entries: &[StepEntry], diagrams: &[Diagram]) -> Vec<Step> {
         if let Some(entry) = entries.get(MAX_STEPS) {
             self.report(
                 entry.stage.span().start,
@@ -24,11 +24,16 @@ impl Builder<'_> {
                 let message = "this stage ended earlier; keep a stage's steps together";
                 self.report(entry.stage.span().start, message);
             }
+            if let Some(id) = &entry.id
+                && entries[..index].iter().any(|earlier| earlier.id == entry.id)
+            {
+                self.report(id.span().start, "an earlier step has this id; give each its own");
+            }
         }
-        entries.iter().map(|entry| self.step(entry)).collect()
+        entries.iter().map(|entry| self.step(entry, diagrams)).collect()
     }
 
-    fn step(&mut self, entry: &StepEntry) -> Step {
+    fn step(&mut self, entry: &StepEntry, diagrams: &[Diagram]) -> Step {
         let fill = self.names(&entry.fill);
         for (name, text) in fill.iter().zip(&entry.fill) {
             if self.sheet.entry(name).is_some_and(|entry| entry.formula().is_none()) {
@@ -47,6 +52,13 @@ impl Builder<'_> {
             }
         }
         Step {
+            id: entry.id.as_ref().map(|id| id.get_ref().clone()),
+            point: self.prose(&entry.point),
+            diagram: entry.diagram.as_ref().and_then(|name| self.diagram_named(name, diagrams)),
+            prediction: self.prediction(entry),
+            terms: (entry.terms.iter())
+                .map(|(term, meaning)| (printable(term), self.prose(meaning)))
+                .collect(),
             stage: printable(entry.stage.get_ref()),
             title: self.prose(&entry.title),
             panels: self.panels(entry, &fill),
@@ -115,19 +127,12 @@ impl Builder<'_> {
     }
 
     pub(super) fn question(&mut self, entry: &QuestionEntry, steps: &[StepEntry]) -> Question {
-        let stage = entry.stage.get_ref();
-        let mut stages: Vec<&str> =
-            steps.iter().map(|step| step.stage.get_ref().as_str()).collect();
-        stages.dedup();
-        if !stages.contains(&stage.as_str()) {
-            let message = format!("no step has the stage {stage}: {}", advice(stage, stages));
-            self.report(entry.stage.span().start, message);
-        }
+        self.require_stage(&entry.stage, steps);
         if !(1..=4).contains(&entry.wrong.get_ref().len()) {
             self.report(entry.wrong.span().start, "a question takes 1 to 4 wrong choices");
         }
         Question {
-            stage: printable(stage),
+            stage: printable(entry.stage.get_ref()),
             ask: self.prose(&entry.ask),
             right: self.choice(&entry.right),
             wrong: entry.wrong.get_ref().iter().map(|choice| self.choice(choice)).collect(),

@@ -46,13 +46,15 @@ impl Stepper {
     /// Gives the sheet's note on the new words, if it has one.
     pub fn set_sentence(&mut self, typed: &str) -> Result<Option<String>> {
         let edited = self.exercise.with_text(typed)?;
+        // Those were guesses about other words.
+        self.reveals.iter_mut().for_each(|reveal| reveal.guess = None);
         let note = edited.sheet.entries().find_map(|entry| entry.matrix()?.note.clone());
         self.baseline = edited.sheet.clone();
         self.edit(edited);
         Ok(note.map(|note| note.to_string()))
     }
 
-    fn edit(&mut self, edited: Exercise) -> String {
+    pub(super) fn edit(&mut self, edited: Exercise) -> String {
         let changed = self.changed_matrices(&edited);
         self.has_unsaved_edits = true;
         self.adopt(edited);
@@ -92,7 +94,9 @@ impl Stepper {
             reveal.cells.retain(|cell| sheet.number(cell).is_some());
         }
         let focus = self.focus.take().filter(|cell| sheet.number(cell).is_some());
+        let is_at_overview = self.is_at_overview;
         self.go_to(self.place);
+        self.is_at_overview = is_at_overview && self.exercise.has_overview_before(self.place);
         let is_shown =
             |cell: &Cell| self.selectable().iter().any(|target| target.name == cell.name);
         self.focus = focus.filter(is_shown).or(self.focus.clone());

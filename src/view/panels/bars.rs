@@ -44,7 +44,8 @@ pub fn draw(scene: &Scene, parts: &[Numbers], room: Size) -> Sketch {
 
     let mut sketch = Sketch::default();
     sketch.is_cut = rows.len() < first.rows();
-    rows.clone().enumerate().for_each(|(y, row)| _ = sketch.put_all(0, y + 1, label(row)));
+    let lines = || (1..).step_by(1 + scene.spacing.between_rows()).zip(rows.clone());
+    lines().for_each(|(y, row)| _ = sketch.put_all(0, y, label(row)));
     let mut x = label_width;
     for grid in &grids {
         let (operand, column) = (grid.operand, series(grid));
@@ -55,13 +56,13 @@ pub fn draw(scene: &Scene, parts: &[Numbers], room: Size) -> Sketch {
             let which = [scene.theme.faint(format!(" {}", grid.matrix.column_label(column)))];
             sketch.put_all(end, 0, text::shortened(scene.theme, which, length));
         }
-        for (y, row) in rows.clone().enumerate().filter(|(_, row)| *row < grid.matrix.rows()) {
-            let end = sketch.put_all(x, y + 1, grid.cell(row, column));
-            sketch.mark(x, y + 1, end - x + length, Target::Cell(operand.cell(row, column)));
+        for (y, row) in lines().filter(|(_, row)| *row < grid.matrix.rows()) {
+            let end = sketch.put_all(x, y, grid.cell(row, column));
+            sketch.mark(x, y, end - x + length, Target::Cell(operand.cell(row, column)));
             let value = grid.matrix.cells[[row, column]];
             let cells =
                 if grid.is_hidden(row, column) || !value.is_finite() { 0.0 } else { value * unit };
-            sketch.put_all(end, y + 1, bar(scene, cells, axis, scene.style(&operand.name)));
+            sketch.put_all(end, y, bar(scene, cells, axis, scene.style(&operand.name)));
         }
         x += grid.number_width + 4 + length;
     }
@@ -75,12 +76,17 @@ pub fn draw(scene: &Scene, parts: &[Numbers], room: Size) -> Sketch {
 
 /// A bar `cells` long, from an axis that has `axis` columns to its left.
 fn bar(scene: &Scene, cells: f64, axis: usize, style: Style) -> Spans {
-    const EIGHTHS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
-    let eighths = (cells.max(0.0) * 8.0).round() as usize;
-    let right = "█".repeat(eighths / 8) + EIGHTHS[eighths % 8];
+    let right = blocks(cells.max(0.0));
     // Blocks that grow leftward come only in halves.
     let halves = ((-cells.min(0.0) * 2.0).round() as usize).min(2 * axis);
     let left = "▐".repeat(halves % 2) + &"█".repeat(halves / 2);
     let theme = scene.theme;
     vec![theme.span(format!("{left:>axis$}"), style), theme.faint("│"), theme.span(right, style)]
+}
+
+/// A bar that grows to the right, `cells` long to the nearest eighth.
+pub fn blocks(cells: f64) -> String {
+    const EIGHTHS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
+    let eighths = (cells * 8.0).round() as usize;
+    "█".repeat(eighths / 8) + EIGHTHS[eighths % 8]
 }

@@ -1,0 +1,71 @@
+//! What a nudge of one number did to the weights.
+
+use super::{Scene, Sketch, text, window};
+use crate::figure;
+use crate::lesson::Nudge;
+use crate::sheet::Cell;
+
+/// The number before and after, over the watched row: labels, bars, and figures with their moves.
+pub fn nudge(scene: &Scene, nudge: &Nudge, width: usize) -> Sketch {
+    let (theme, sheet, digits) = (scene.theme, scene.sheet(), scene.exercise.digits);
+    let [old, new] =
+        [&nudge.before, sheet].map(|sheet| sheet.number(&nudge.cell).unwrap_or_default());
+    let mut first = vec![
+        theme.span(sheet.title(&nudge.cell), scene.style(&nudge.cell.name).bold()),
+        theme.plain(format!(": {} → {}", figure::short(old, digits), figure::short(new, digits))),
+    ];
+    let watched = nudge.watched.as_ref();
+    let Some((name, row, matrix)) =
+        watched.and_then(|(name, row)| Some((name, *row, sheet.matrix(name).ok()?)))
+    else {
+        first.push(theme.plain(", and no result moves."));
+        return Sketch::of_lines(text::wrapped(first, width));
+    };
+    let (style, is_weights) =
+        (scene.style(name), sheet.entry(name).is_some_and(|e| e.is_weights()));
+    first.push(theme.plain(if is_weights { " moves the weights " } else { " moves " }));
+    first.push(theme.span(name, style.bold()));
+    first.extend(
+        (matrix.rows() > 1)
+            .then(|| theme.plain(format!(", most in row {}", matrix.row_label(row)))),
+    );
+    let mut sketch = Sketch::of_lines([text::shortened(theme, first, width)]);
+
+    let values = matrix.cells.row(row);
+    let moved = |column: usize| {
+        let old = nudge.before.number(&Cell::new(name.clone(), row, column));
+        Some(values[column] - old?).filter(|change| change.abs() > 1e-12)
+    };
+    let figures = |column: usize| {
+        let change = moved(column).map(|change| {
+            let arrow = if change > 0.0 { "↑" } else { "↓" };
+            theme.strong(format!(" {arrow}{}", figure::fixed(change.abs(), digits)))
+        });
+        [theme.span(figure::fixed(values[column], digits), style)]
+            .into_iter()
+            .chain(change)
+            .collect()
+    };
+    let figures: Vec<text::Spans> = (0..values.len()).map(figures).collect();
+    let widest = figures.iter().map(|spans| text::width(spans)).max().unwrap_or(0) + 2;
+    let pitch = (width / values.len()).min(22).max(widest);
+    let size = |column: &usize| moved(*column).unwrap_or(0.0).abs();
+    let most_moved = (0..values.len()).max_by(|a, b| size(a).total_cmp(&size(b))).unwrap_or(0);
+    let finite = values.iter().filter(|value| value.is_finite());
+    let full =
+        finite.fold(if is_weights { 1.0 } else { f64::MIN_POSITIVE }, |most, x| x.abs().max(most));
+    for (place, column) in window(values.len(), width / pitch, most_moved).enumerate() {
+        let (x, room) = (place * pitch, pitch - 2);
+        let length = Some(values[column].abs() / full).filter(|share| share.is_finite());
+        let bar = super::panels::blocks(length.unwrap_or(0.0) * room as f64);
+        sketch.put_all(
+            x,
+            1,
+            text::shortened(theme, [theme.faint(matrix.column_label(column))], room),
+        );
+        let end = sketch.put(x, 2, theme.span(bar, style));
+        sketch.put(end, 2, theme.faint("·".repeat((x + room).saturating_sub(end))));
+        sketch.put_all(x, 3, text::shortened(theme, figures[column].clone(), width - x));
+    }
+    sketch
+}

@@ -1,0 +1,64 @@
+//! The page that opens a lesson and each of its stages: the diagram, and what comes next.
+
+use ratatui::style::Style;
+
+use super::diagram::{Position, diagram};
+use super::{Scene, Size, Sketch, StepView, text};
+use crate::lesson::{Step, Wording};
+use crate::sheet::Name;
+
+/// Of the stage's values, no more than this are spelled out.
+const MOST_LISTED: usize = 6;
+
+/// `heading` is the student's or the slide's.
+pub fn overview(scene: &Scene, view: &StepView, heading: Sketch, room: Size) -> Sketch {
+    let (theme, exercise, lesson) = (scene.theme, scene.exercise, &scene.exercise.lesson);
+    let stage = &view.step(scene).stage;
+    let Some(drawing) = lesson.diagram_of(stage).map(|index| &lesson.diagrams[index]) else {
+        return heading;
+    };
+    let steps = || exercise.steps().filter(|step| step.stage == *stage);
+    let is_opening = exercise.step_indices[view.place] == 0;
+    let position = Position {
+        step: exercise.step_indices[view.place].saturating_sub(1),
+        current: steps().flat_map(Step::worked_out).collect(),
+        chosen: None,
+    };
+
+    let width = room.width.min(text::PROSE_WIDTH);
+    let title = if is_opening {
+        format!("{}: the road ahead", lesson.title)
+    } else {
+        format!("Next: {stage}")
+    };
+    let lead = match lesson.leads.get(stage) {
+        Some(lead) => exercise.wording(lead),
+        None if is_opening => Wording::plain(&lesson.summary),
+        None => Wording::default(),
+    };
+    let mut words = text::prose(scene, &lead, width, 1);
+    let mut body = Sketch::of_lines([text::shortened(theme, [theme.strong(title)], width)]);
+    let left = room.height.saturating_sub(heading.height + words.height + 4).max(3);
+    let picture = diagram(scene, drawing, &position, Size::new(room.width, left));
+
+    let is_drawn = |name: &&Name| drawing.values().any(|value| value == *name);
+    let coming = steps().flat_map(|step| &step.fill).filter(is_drawn);
+    let formulas = formulas(scene, coming.collect(), width);
+    if !is_opening && picture.height + formulas.height < left {
+        words.push(1, formulas);
+    }
+    let gap = 1 + usize::from(room.height >= 36);
+    body.push(gap, picture);
+    body.push(gap, words);
+    super::centred(heading, body, room)
+}
+
+fn formulas(scene: &Scene, names: Vec<&Name>, width: usize) -> Sketch {
+    let equations = names.iter().filter_map(|name| scene.sheet().entry(name)?.equation());
+    let mut sketch = Sketch::default();
+    for equation in equations.filter(|_| names.len() <= MOST_LISTED) {
+        let spans = text::code(scene, &equation, Style::new());
+        sketch.push(0, text::hanging(vec![scene.theme.plain("  ")], spans, width));
+    }
+    sketch
+}
