@@ -10,6 +10,7 @@ pub mod glossary;
 mod panel;
 mod prediction;
 mod prose;
+mod question;
 mod remarks;
 mod reveal;
 mod seed;
@@ -29,6 +30,7 @@ pub use file::Colour;
 pub use panel::{Operand, Panel};
 pub use prediction::{Guess, Prediction};
 pub use prose::Prose;
+pub use question::{Answer, Answers, Question};
 pub use remarks::{Fact, FactKind};
 pub use reveal::Reveal;
 pub use source::{LessonError, LessonErrors, SourceFile};
@@ -136,21 +138,6 @@ pub struct Challenge {
     pub change: Vec<Name>,
     /// Values that meet the goal on the lesson's own numbers.
     pub solution: Vec<(Name, Value)>,
-}
-
-/// A concept question. It holds for any numbers.
-#[derive(Debug)]
-pub struct Question {
-    pub stage: String,
-    pub ask: Prose,
-    pub right: Choice,
-    pub wrong: Vec<Choice>,
-}
-
-#[derive(Debug)]
-pub struct Choice {
-    pub answer: Prose,
-    pub why: Prose,
 }
 
 /// A mistake of this lesson's own: other formulas for some of its values.

@@ -1,14 +1,13 @@
 //! Checks what a lesson that loads may still get wrong: its claims, its layout, its challenges.
 
-use std::sync::Arc;
+mod questions;
 
 use unicode_width::UnicodeWidthStr;
 
 use crate::lesson::{Exercise, Lesson, LessonError, Prose, Reveal, Standing, Step};
-use crate::marking::{Marker, Slip};
-use crate::quiz::{Reply, Sitting, Topic};
+use crate::marking::Slip;
 use crate::sheet::Cell;
-use crate::view::{self, Answering, DESIGN_SIZE, Position, Scene, Size, StepView, Theme};
+use crate::view::{self, DESIGN_SIZE, Position, Scene, Size, StepView, Theme};
 
 /// The most that leaves room for words under a diagram.
 const DIAGRAM_HEIGHT: usize = 15;
@@ -24,7 +23,7 @@ pub fn lint(exercise: &Exercise) -> Vec<LessonError> {
         errors.extend(diagram_faults(exercise));
         errors.extend(slip_faults(lesson));
         errors.extend(lesson.seeding_fault());
-        errors.extend(question_faults(exercise));
+        errors.extend(questions::faults(exercise));
         for (place, step) in exercise.steps().enumerate() {
             let faults = [
                 challenge_fault(lesson, step),
@@ -44,14 +43,8 @@ pub fn lint(exercise: &Exercise) -> Vec<LessonError> {
 }
 
 fn prose_faults(lesson: &Lesson) -> Vec<LessonError> {
-    let mut all: Vec<&Prose> =
+    let all: Vec<&Prose> =
         lesson.steps.iter().flat_map(Step::prose).chain(lesson.leads.values()).collect();
-    for question in &lesson.questions {
-        all.push(&question.ask);
-        for choice in question.wrong.iter().chain([&question.right]) {
-            all.extend([&choice.answer, &choice.why]);
-        }
-    }
     let mut errors = Vec::new();
     for prose in all {
         for (offset, message) in prose.faults(&lesson.sheet) {
@@ -74,28 +67,6 @@ fn slip_faults(lesson: &Lesson) -> impl Iterator<Item = LessonError> {
         };
         Some(lesson.source.error(slip.span.start, format!("this slip cannot be replayed: {error}")))
     })
-}
-
-/// Draws each concept question before its answer, and after each of its choices.
-fn question_faults(exercise: &Exercise) -> Vec<LessonError> {
-    let (lesson, marker) = (&exercise.lesson, Arc::new(Marker::new(exercise)));
-    let (theme, room) = (Theme::default(), DESIGN_SIZE.page());
-    let mut errors = Vec::new();
-    for written in &lesson.questions {
-        let topic = Topic { marker: marker.clone(), stage: written.stage.clone() };
-        let Some(question) = topic.written(written) else { continue };
-        let fits = |choice: Option<usize>| {
-            let mut sitting = Sitting::new(0, vec![question.clone()]);
-            sitting.replies.extend(choice.map(Reply::Choice));
-            view::question(&theme, &sitting, &Answering::default(), room).fits(room)
-        };
-        if !(fits(None) && (0..question.choices.len()).map(Some).all(fits)) {
-            let message =
-                format!("this question {}; shorten it, or offer fewer choices", overflows());
-            errors.push(lesson.source.error(written.ask.span.start, message));
-        }
-    }
-    errors
 }
 
 fn overflows() -> String {

@@ -1,6 +1,7 @@
 //! From a lesson file to a lesson, with each fault traced to its place in the file.
 
 mod guides;
+mod questions;
 mod steps;
 mod values;
 
@@ -120,7 +121,7 @@ impl Lesson {
             questions: file
                 .questions
                 .iter()
-                .map(|entry| builder.question(entry, &file.steps))
+                .filter_map(|entry| builder.question(entry, &file.steps))
                 .collect(),
             slips: file.slips.iter().map(|entry| builder.slip(entry)).collect(),
             seeded: file

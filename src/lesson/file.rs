@@ -146,10 +146,17 @@ pub struct ChallengeEntry {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct QuestionEntry {
-    pub stage: Text,
+    pub step: Option<Text>,
+    pub stage: Option<Text>,
+    #[serde(default)]
+    pub draw: BTreeMap<Text, Vec<toml::Value>>,
+    pub when: Option<Text>,
     pub ask: Text,
-    pub right: ChoiceEntry,
-    pub wrong: Spanned<Vec<ChoiceEntry>>,
+    pub right: Option<ChoiceEntry>,
+    pub answer: Option<Text>,
+    pub why: Option<Text>,
+    #[serde(default)]
+    pub wrong: Vec<ChoiceEntry>,
 }
 
 #[derive(Deserialize)]

@@ -9,11 +9,11 @@ use std::sync::Arc;
 
 pub use help::{Hint, figures_of};
 
-use crate::lesson::{Exercise, Panel, Paragraph, Role, Run, Tone, Wording};
+use crate::lesson::{Answers, Exercise, Panel, Paragraph, Prose, Role, Run, Tone, Wording};
 use crate::marking::Marker;
 use crate::random::Random;
 use crate::sheet::slips::owner;
-use crate::sheet::{Cell, Name, functions};
+use crate::sheet::{Cell, Name, Sheet, functions};
 use crate::spelling::printable;
 
 /// The most choices that a question made from the sheet offers.
@@ -149,23 +149,42 @@ impl Topic {
         let questions = exercise.lesson.questions.iter();
         let questions: Vec<_> = questions.filter(|question| question.stage == self.stage).collect();
         let question = *questions.get(random.below(questions.len()))?;
-        let mut asked = self.written(question)?;
+        let sheet = question.drawn(&exercise.sheet, random)?;
+        if question.misfit(&sheet, exercise.digits).is_some() {
+            return None;
+        }
+        let mut asked = self.written(question, &sheet)?;
         random.shuffle(&mut asked.choices);
         Some(asked)
     }
 
-    /// A question of the lesson file, with its right answer first.
-    pub fn written(&self, question: &crate::lesson::Question) -> Option<Question> {
-        let exercise = self.exercise();
-        let choices = std::iter::once(&question.right).chain(&question.wrong).enumerate();
-        let choices = choices.map(|(place, choice)| Choice {
-            answer: exercise.wording(&choice.answer),
-            why: exercise.wording(&choice.why),
-            is_right: place == 0,
+    /// A question of the lesson file on a drawn sheet, with its right answer first.
+    pub fn written(&self, question: &crate::lesson::Question, sheet: &Sheet) -> Option<Question> {
+        let digits = self.exercise().digits;
+        let choice = |answer, why: &Prose| Choice {
+            answer,
+            why: why.wording(sheet, digits),
+            is_right: false,
             cell: None,
-        });
-        let (ask, choices) = (exercise.wording(&question.ask), choices.collect());
-        Some(Question { ask, choices, ..self.blank(Kind::Concept, self.steps().next()?) })
+        };
+        let mut choices = Vec::new();
+        match &question.answers {
+            Answers::ToChoose(answers) => {
+                choices.extend(
+                    answers.iter().map(|a| choice(a.answer.wording(sheet, digits), &a.why)),
+                );
+            }
+            Answers::ToType(answers) => {
+                for answer in answers {
+                    let figure = crate::figure::short(answer.number(sheet).ok()?, digits);
+                    choices.push(choice(Wording::plain(&figure), &answer.why));
+                }
+            }
+        }
+        choices[0].is_right = true;
+        let (ask, step) =
+            (question.ask.wording(sheet, digits), question.step.or(self.steps().next())?);
+        Some(Question { ask, choices, ..self.blank(Kind::Concept, step) })
     }
 }
 

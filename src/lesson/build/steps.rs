@@ -1,8 +1,8 @@
-//! The `[[steps]]`, `[[questions]]` and `[[slips]]` of a lesson file.
+//! The `[[steps]]` and `[[slips]]` of a lesson file.
 
 use super::Builder;
-use crate::lesson::file::{ChallengeEntry, ChoiceEntry, QuestionEntry, SlipEntry, StepEntry};
-use crate::lesson::{Challenge, Choice, Diagram, LessonSlip, Panel, Question, Script, Step};
+use crate::lesson::file::{ChallengeEntry, SlipEntry, StepEntry};
+use crate::lesson::{Challenge, Diagram, LessonSlip, Panel, Script, Step};
 use crate::sheet::{Cell, Name};
 use crate::spelling::printable;
 
@@ -124,23 +124,6 @@ impl Builder<'_> {
             .filter_map(|(name, value)| Some((self.name(name), self.literal(value)?)))
             .collect();
         Some(Challenge { goal: self.formula_over_sheet(&entry.goal)?, change, solution })
-    }
-
-    pub(super) fn question(&mut self, entry: &QuestionEntry, steps: &[StepEntry]) -> Question {
-        self.require_stage(&entry.stage, steps);
-        if !(1..=4).contains(&entry.wrong.get_ref().len()) {
-            self.report(entry.wrong.span().start, "a question takes 1 to 4 wrong choices");
-        }
-        Question {
-            stage: printable(entry.stage.get_ref()),
-            ask: self.prose(&entry.ask),
-            right: self.choice(&entry.right),
-            wrong: entry.wrong.get_ref().iter().map(|choice| self.choice(choice)).collect(),
-        }
-    }
-
-    fn choice(&mut self, entry: &ChoiceEntry) -> Choice {
-        Choice { answer: self.prose(&entry.answer), why: self.prose(&entry.why) }
     }
 
     pub(super) fn slip(&mut self, entry: &SlipEntry) -> LessonSlip {
