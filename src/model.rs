@@ -7,7 +7,7 @@ mod limits;
 mod sampling;
 mod xl;
 
-pub use crate::tensor_file::Precision;
+pub use crate::tensor_file::{Error as CheckpointError, Precision};
 pub use limits::{Overflow, SizeError};
 pub use sampling::Sampling;
 pub use xl::*;

@@ -1,7 +1,7 @@
 //! safetensors files: a header's length, the header in JSON, then the tensors' bytes.
 //!
-//! The `safetensors` crate describes the tensors and checks their layout. Tensors are read and written one at a
-//! time, so a large model is never in memory twice.
+//! The `safetensors` crate describes the tensors. Its own reader refuses gaps between them, and
+//! needs the whole file. Here they are read one at a time, so a model is never in memory twice.
 
 use std::collections::BTreeMap;
 use std::io::{self, Read, Seek, SeekFrom, Write};
@@ -10,7 +10,7 @@ use half::slice::HalfFloatSliceExt;
 use half::{bf16, f16};
 use ndarray::ArrayView2;
 use safetensors::Dtype;
-use safetensors::tensor::{Metadata, TensorInfo};
+use safetensors::tensor::TensorInfo;
 
 const MOST_HEADER_BYTES: u64 = 1_000_000;
 /// The one key of the header that is not a tensor.
@@ -27,6 +27,9 @@ pub enum Error {
     Cut { part: String, end: u64, length: u64 },
     #[error("tensor {name:?} {fault}")]
     Tensor { name: String, fault: String },
+    /// A fault of several tensors together.
+    #[error("{0}")]
+    Sizes(String),
 }
 
 impl Error {
@@ -64,28 +67,33 @@ impl<R: Read + Seek> TensorFile<R> {
         let mut json = vec![0; header_length as usize];
         source.seek(SeekFrom::Start(8))?;
         source.read_exact(&mut json)?;
-        let mut header: serde_json::Map<_, _> = serde_json::from_slice(&json).map_err(damaged)?;
+        let mut header: serde_json::Map<_, _> = serde_json::from_slice(&json)
+            .map_err(|error| Error::Foreign(format!("its header is damaged ({error})")))?;
         header.remove(METADATA);
-        let tensors = serde_json::from_value(header.into()).map_err(damaged)?;
+        let mut tensors = BTreeMap::new();
+        for (name, entry) in header {
+            let info = serde_json::from_value(entry)
+                .map_err(|_| Error::tensor(&name, "lacks a valid dtype, shape or data_offsets"))?;
+            tensors.insert(name, info);
+        }
         Ok(Self { source, tensors, data_start, length })
     }
 
-    /// Checks that each tensor lies whole in the file, which must be done before any is read. It
-    /// is apart from `open` so that a caller can first refuse a name or a shape, and say which.
+    /// Checks that each tensor lies whole in the file, on bytes of its own, as must be done before
+    /// any is read. It is apart from `open` so that a caller can first refuse a name or a shape.
     pub fn check_layout(&self) -> Result<(), Error> {
-        let mut tensors = Vec::from_iter(self.tensors.clone());
+        let mut tensors = Vec::from_iter(&self.tensors);
         tensors.sort_by_key(|(_, info)| info.data_offsets);
-        for (name, info) in &tensors {
-            let end = self.data_start.saturating_add(info.data_offsets.1 as u64);
-            if end > self.length {
-                return Err(Error::Cut {
-                    part: format!("tensor {name:?}"),
-                    end,
-                    length: self.length,
-                });
+        let (length, mut free) = (self.length, 0);
+        for (name, &TensorInfo { data_offsets: (first, after), .. }) in tensors {
+            let end = self.data_start.saturating_add(after as u64);
+            if end > length {
+                return Err(Error::Cut { part: format!("tensor {name:?}"), end, length });
+            } else if first < free || after < first {
+                return Err(Error::tensor(name, "shares its bytes with another tensor"));
             }
+            free = after;
         }
-        Metadata::new(None, tensors).map_err(damaged)?;
         Ok(())
     }
 
@@ -97,37 +105,33 @@ impl<R: Read + Seek> TensorFile<R> {
         Some(&self.tensors.get(name)?.shape)
     }
 
-    /// A tensor's type and shape, and its cells as they are stored.
-    pub fn read_bytes(&mut self, name: &str) -> Result<(&TensorInfo, Vec<u8>), Error> {
-        let info = self.tensors.get(name).ok_or_else(|| Error::tensor(name, "is missing"))?;
-        let (start, end) = info.data_offsets;
-        let mut bytes = vec![0; end - start];
-        self.source.seek(SeekFrom::Start(self.data_start + start as u64))?;
-        self.source.read_exact(&mut bytes)?;
-        Ok((info, bytes))
-    }
-
-    /// A tensor's cells in reading order, all finite.
-    pub fn read_weights(&mut self, name: &str) -> Result<Vec<f32>, Error> {
-        let (info, bytes) = self.read_bytes(name)?;
-        let cells = match info.dtype {
-            Dtype::F32 => unpack(bytes, f32::from_le_bytes),
-            Dtype::F16 => unpack(bytes, f16::from_le_bytes).to_f32_vec(),
-            Dtype::BF16 => unpack(bytes, bf16::from_le_bytes).to_f32_vec(),
-            other => {
-                let fault = format!("has type \"{other}\"; save it as F32, F16 or BF16");
+    /// The cells of a tensor whose shape has been checked, in reading order, all finite.
+    pub fn read(&mut self, name: &str) -> Result<Vec<f32>, Error> {
+        let TensorInfo { dtype, shape, data_offsets: (start, end) } = &self.tensors[name];
+        let decode: fn(Vec<u8>) -> Vec<f32> = match dtype {
+            Dtype::F32 => |bytes| unpack(bytes, f32::from_le_bytes),
+            Dtype::F16 => |bytes| unpack(bytes, f16::from_le_bytes).to_f32_vec(),
+            Dtype::BF16 => |bytes| unpack(bytes, bf16::from_le_bytes).to_f32_vec(),
+            _ => {
+                let fault = format!("has type \"{dtype}\"; save it as F32, F16 or BF16");
                 return Err(Error::tensor(name, fault));
             }
         };
+        let (given, needed) =
+            (end - start, shape.iter().product::<usize>() * (dtype.bitsize() / 8));
+        if given != needed {
+            let fault = format!("has {given} bytes, but its shape and type need {needed}");
+            return Err(Error::tensor(name, fault));
+        }
+        let mut bytes = vec![0; needed];
+        self.source.seek(SeekFrom::Start(self.data_start + *start as u64))?;
+        self.source.read_exact(&mut bytes)?;
+        let cells = decode(bytes);
         if !cells.iter().all(|cell| cell.is_finite()) {
             return Err(Error::tensor(name, "holds an infinity or a NaN"));
         }
         Ok(cells)
     }
-}
-
-fn damaged(cause: impl std::fmt::Display) -> Error {
-    Error::Foreign(format!("its header is damaged ({cause})"))
 }
 
 fn unpack<T, const N: usize>(bytes: Vec<u8>, cell: impl Fn([u8; N]) -> T) -> Vec<T> {

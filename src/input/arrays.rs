@@ -3,7 +3,7 @@
 use std::io::{Cursor, Read};
 use std::path::Path;
 
-use safetensors::{Dtype, tensor::TensorInfo};
+use safetensors::{Dtype, SafeTensors, tensor::TensorView};
 use zip::ZipArchive;
 
 use super::binary::{Kind, Packing, unsupported};
@@ -11,7 +11,6 @@ use super::error::{excerpt, quoted};
 use super::named::{Entries, Wanted};
 use super::tree::Allow;
 use super::{Error, Given, Result, Table, limits, named, npy, text};
-use crate::tensor_file::TensorFile;
 
 /// Named matrices. NaN and the infinities are kept, since they may be the bug being looked for.
 /// An array that cannot be read is an error only if it is wanted.
@@ -43,9 +42,8 @@ fn entries(bytes: &[u8]) -> Result<Entries> {
 fn npz(bytes: &[u8]) -> Result<Entries> {
     let mut archive =
         ZipArchive::new(Cursor::new(bytes)).map_err(|error| damaged(".npz", error))?;
-    let mut found = Found::expecting(archive.len())?;
     let mut room = limits::FILE_BYTES;
-    for index in 0..archive.len() {
+    within_limits((0..archive.len()).map(|index| {
         let member = archive.by_index(index).map_err(|error| damaged(".npz", error))?;
         let name = String::from_utf8_lossy(member.name_raw()).into_owned();
         let Some(name) = name.strip_suffix(".npy") else {
@@ -60,62 +58,50 @@ fn npz(bytes: &[u8]) -> Result<Entries> {
         member.read_to_end(&mut unpacked).map_err(|error| damaged(".npz", error))?;
         let too_large = || limits::too_large(limits::FILE_BYTES).within("unpacked");
         room = room.checked_sub(unpacked.len()).ok_or_else(too_large)?;
-        found.add(name, npy::parse(&unpacked))?;
-    }
-    Ok(found.arrays)
+        Ok((name.into(), npy::parse(&unpacked)))
+    }))
 }
 
 fn safetensors(bytes: &[u8]) -> Result<Entries> {
-    let damaged = |error| damaged("safetensors", error);
-    let mut file = TensorFile::open(Cursor::new(bytes)).map_err(damaged)?;
-    file.check_layout().map_err(damaged)?;
-    let names = file.names();
-    let mut found = Found::expecting(names.len())?;
-    for name in names {
-        let (info, data) = file.read_bytes(&name).map_err(damaged)?;
-        found.add(&name, tensor(info, &data))?;
-    }
-    Ok(found.arrays)
+    let file = SafeTensors::deserialize(bytes).map_err(|error| damaged("safetensors", error))?;
+    let mut tensors = file.tensors();
+    tensors.sort_by(|a, b| a.0.cmp(&b.0));
+    within_limits(tensors.into_iter().map(|(name, view)| Ok((name, tensor(&view)))))
 }
 
-fn tensor(info: &TensorInfo, data: &[u8]) -> Result<Table> {
-    let kind = match info.dtype {
+fn tensor(view: &TensorView) -> Result<Table> {
+    let kind = match view.dtype() {
         Dtype::F64 | Dtype::F32 | Dtype::F16 => Kind::Float,
         Dtype::BF16 => Kind::BrainFloat,
         Dtype::I64 | Dtype::I32 | Dtype::I16 | Dtype::I8 => Kind::Signed,
         Dtype::U64 | Dtype::U32 | Dtype::U16 | Dtype::U8 | Dtype::BOOL => Kind::Unsigned,
         other => return Err(unsupported(&format!("values of type {other:?}"))),
     };
-    let size = info.dtype.bitsize() / 8;
-    Packing { kind, size, big_endian: false, column_major: false }.unpack(&info.shape, data)
+    let size = view.dtype().bitsize() / 8;
+    Packing { kind, size, big_endian: false, column_major: false }.unpack(view.shape(), view.data())
 }
 
-/// The arrays so far, kept within the limits.
-struct Found {
-    arrays: Entries,
-    cells: usize,
-}
-
-impl Found {
-    fn expecting(count: usize) -> Result<Self> {
-        if count > limits::NAMES {
-            return Err(limits::too_many(limits::NAMES, "names"));
-        }
-        Ok(Self { arrays: Vec::with_capacity(count), cells: 0 })
+/// Reads one array after another, and stops as soon as a limit is passed.
+fn within_limits(
+    arrays: impl ExactSizeIterator<Item = Result<(String, Result<Table>)>>,
+) -> Result<Entries> {
+    if arrays.len() > limits::NAMES {
+        return Err(limits::too_many(limits::NAMES, "names"));
     }
-
-    fn add(&mut self, name: &str, table: Result<Table>) -> Result<()> {
-        let table = table.map_err(|error| error.within(quoted(name)));
-        self.cells += table.as_ref().map_or(0, |table| table.values.len());
-        if self.cells > limits::CELLS {
+    let (mut entries, mut cells) = (Vec::new(), 0);
+    for array in arrays {
+        let (name, table) = array?;
+        cells += table.as_ref().map_or(0, |table| table.values.len());
+        if cells > limits::CELLS {
             return Err(limits::too_many(limits::CELLS, "numbers"));
         }
-        self.arrays.push((name.into(), table.map(Given::Table)));
-        Ok(())
+        let given = table.map(Given::Table).map_err(|error| error.within(quoted(&name)));
+        entries.push((name, given));
     }
+    Ok(entries)
 }
 
 fn damaged(format: &str, cause: impl ToString) -> Error {
-    let cause = excerpt(&cause.to_string(), 200);
+    let cause = excerpt(&cause.to_string(), 100);
     Error::new(format!("this {format} file is damaged or cut short ({cause}); save it again"))
 }

@@ -24,7 +24,7 @@ mod tests;
 mod train;
 mod weights;
 
-pub use checkpoint::{Checkpoint, CheckpointError};
+pub use checkpoint::Checkpoint;
 pub use forward::Model;
 pub use generate::Writer;
 pub use inspect::Pass;

@@ -13,8 +13,7 @@ use super::forward::SINUSOID_BASE;
 use super::weights::Shared;
 use super::{BYTES, Layer, Model, Sizes, Weights};
 use crate::compute::{head, wavelength_exponent};
-use crate::model::SizeError;
-use crate::tensor_file::{self, Error as FileError, Precision, Tensor, TensorFile};
+use crate::tensor_file::{self, Error, Precision, Tensor, TensorFile};
 
 const EMBEDDING: &str = "word_emb.emb_layers.0.weight";
 const OUTPUT: &str = "crit.out_layers.0.weight";
@@ -34,18 +33,6 @@ const W2: &str = "pos_ff.CoreNet.3.weight";
 const B2: &str = "pos_ff.CoreNet.3.bias";
 const GAIN2: &str = "pos_ff.layer_norm.weight";
 const BIAS2: &str = "pos_ff.layer_norm.bias";
-
-#[derive(Debug, thiserror::Error)]
-pub enum CheckpointError {
-    #[error(transparent)]
-    Io(#[from] io::Error),
-    #[error(transparent)]
-    File(#[from] FileError),
-    #[error("tensor {0:?} is missing; a byte-level Transformer-XL checkpoint has it")]
-    Missing(String),
-    #[error("going by the shapes of {EMBEDDING:?}, {U:?} and each layer's {W1:?}, {0}")]
-    Size(SizeError),
-}
 
 fn in_layer(layer: usize, name: &str) -> String {
     format!("layers.{layer}.{name}")
@@ -100,31 +87,34 @@ impl Model {
 
 #[cfg(not(target_family = "wasm"))]
 impl Checkpoint<File> {
-    pub fn open(path: &Path) -> Result<Self, CheckpointError> {
+    pub fn open(path: &Path) -> Result<Self, Error> {
         if !path.metadata()?.is_file() {
-            return Err(FileError::Foreign("it is a folder, a pipe or a device".into()).into());
+            return Err(Error::Foreign("it is a folder, a pipe or a device".into()));
         }
         Self::new(File::open(path)?)
     }
 }
 
 impl<R: Read + Seek> Checkpoint<R> {
-    pub fn new(source: R) -> Result<Self, CheckpointError> {
+    pub fn new(source: R) -> Result<Self, Error> {
         let file = TensorFile::open(source)?;
         let sizes = sizes_of(&file)?;
-        sizes.check().map_err(CheckpointError::Size)?;
+        sizes.check().map_err(|error| {
+            let source = format!("the shapes of {EMBEDDING:?}, {U:?} and each layer's {W1:?}");
+            Error::Sizes(format!("going by {source}, {error}"))
+        })?;
         let shapes = shapes(sizes);
         for (name, expected) in shapes.iter().filter(|(name, _)| *name != FREQUENCIES) {
             match file.shape(name) {
                 Some(shape) if shape != expected => return Err(misshapen(name, shape, sizes)),
-                None if name != OUTPUT => return Err(CheckpointError::Missing(name.clone())),
+                None if name != OUTPUT => return Err(missing(name)),
                 _ => {}
             }
         }
         // Ignoring a projection or a softmax cluster would give wrong numbers without a word.
         if let Some(name) = file.names().iter().find(|&name| !shapes.contains_key(name)) {
             let fault = "is not part of a byte-level Transformer-XL with plain embeddings";
-            return Err(FileError::tensor(name, fault).into());
+            return Err(Error::tensor(name, fault));
         }
         file.check_layout()?;
         Ok(Self { file, sizes })
@@ -135,25 +125,25 @@ impl<R: Read + Seek> Checkpoint<R> {
     }
 
     /// The model ready to read text.
-    pub fn model(mut self) -> Result<Model, CheckpointError> {
+    pub fn model(mut self) -> Result<Model, Error> {
         let layers = (0..self.sizes.layers).map(|index| Ok(self.layer(index)?.packed()));
-        let layers = layers.collect::<Result<_, CheckpointError>>()?;
+        let layers = layers.collect::<Result<_, Error>>()?;
         Ok(Model::from_parts(self.sizes, self.shared()?, layers))
     }
 
     /// The model ready to train.
-    pub fn weights(mut self) -> Result<Weights, CheckpointError> {
+    pub fn weights(mut self) -> Result<Weights, Error> {
         let layers = (0..self.sizes.layers).map(|index| self.layer(index));
         let layers = layers.collect::<Result<_, _>>()?;
         Ok(Weights { sizes: self.sizes, shared: self.shared()?, layers })
     }
 
-    fn matrix(&mut self, name: &str, rows: usize) -> Result<Array2<f32>, CheckpointError> {
-        let cells = self.file.read_weights(name)?;
+    fn matrix(&mut self, name: &str, rows: usize) -> Result<Array2<f32>, Error> {
+        let cells = self.file.read(name)?;
         Ok(Array2::from_shape_vec((rows, cells.len() / rows), cells).expect("shapes were checked"))
     }
 
-    fn shared(&mut self) -> Result<Shared<f32>, CheckpointError> {
+    fn shared(&mut self) -> Result<Shared<f32>, Error> {
         let embedding = self.matrix(EMBEDDING, BYTES)?;
         let output = self.file.shape(OUTPUT).is_some().then(|| self.matrix(OUTPUT, BYTES));
         Ok(Shared {
@@ -165,7 +155,7 @@ impl<R: Read + Seek> Checkpoint<R> {
         })
     }
 
-    fn layer(&mut self, index: usize) -> Result<Layer<f32>, CheckpointError> {
+    fn layer(&mut self, index: usize) -> Result<Layer<f32>, Error> {
         let (Sizes { width, inner, .. }, joined) = (self.sizes, self.sizes.joined_width());
         let mut read = |name: &str, rows: usize| self.matrix(&in_layer(index, name), rows);
         let by_rows = |matrix: ArrayView2<f32>| matrix.as_standard_layout().into_owned();
@@ -189,19 +179,18 @@ impl<R: Read + Seek> Checkpoint<R> {
     }
 }
 
-fn sizes_of<R: Read + Seek>(file: &TensorFile<R>) -> Result<Sizes, CheckpointError> {
+fn sizes_of<R: Read + Seek>(file: &TensorFile<R>) -> Result<Sizes, Error> {
     let two_sides = |name: &str| match file.shape(name) {
-        None => Err(CheckpointError::Missing(name.into())),
+        None => Err(missing(name)),
         Some(&[rows, columns]) => Ok((rows, columns)),
         Some(shape) => {
-            Err(FileError::tensor(name, format!("has shape {shape:?}, but must be a matrix"))
-                .into())
+            Err(Error::tensor(name, format!("has shape {shape:?}, but must be a matrix")))
         }
     };
     let (vocabulary, width) = two_sides(EMBEDDING)?;
     if vocabulary != BYTES {
         let fault = format!("has {vocabulary} rows, but tokens are bytes, so it needs {BYTES}");
-        return Err(FileError::tensor(EMBEDDING, fault).into());
+        return Err(Error::tensor(EMBEDDING, fault));
     }
     let (heads, head_width) = two_sides(U)?;
     let (inner, _) = two_sides(&in_layer(0, W1))?;
@@ -210,8 +199,12 @@ fn sizes_of<R: Read + Seek>(file: &TensorFile<R>) -> Result<Sizes, CheckpointErr
     Ok(Sizes { layers: last.saturating_add(1), width, heads, head_width, inner })
 }
 
+fn missing(name: &str) -> Error {
+    Error::tensor(name, "is missing; a byte-level Transformer-XL checkpoint has it")
+}
+
 /// Either the tensor or the one that gave the size may be at fault, so both are named.
-fn misshapen(name: &str, shape: &[usize], sizes: Sizes) -> CheckpointError {
+fn misshapen(name: &str, shape: &[usize], sizes: Sizes) -> Error {
     let Sizes { width, heads, head_width, inner, .. } = sizes;
     let fault = format!(
         "has shape {shape:?}, but should have {:?}: {EMBEDDING:?} gives width {width}, {U:?} \
@@ -219,13 +212,13 @@ fn misshapen(name: &str, shape: &[usize], sizes: Sizes) -> CheckpointError {
         shapes(sizes)[name],
         in_layer(0, W1),
     );
-    FileError::tensor(name, fault).into()
+    Error::tensor(name, fault)
 }
 
 impl Weights {
     /// Writes a file beside `path` and then renames it, so `path` never holds half a checkpoint.
     #[cfg(not(target_family = "wasm"))]
-    pub fn save(&self, path: &Path, precision: Precision) -> Result<(), CheckpointError> {
+    pub fn save(&self, path: &Path, precision: Precision) -> Result<(), Error> {
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
         // Made by `File::create_new`, it gets the usual permissions and not a temporary file's.
         let draft = tempfile::Builder::new()
@@ -237,7 +230,7 @@ impl Weights {
         Ok(())
     }
 
-    pub fn write(&self, out: impl io::Write, precision: Precision) -> Result<(), CheckpointError> {
+    pub fn write(&self, out: impl io::Write, precision: Precision) -> Result<(), Error> {
         let (shared, width) = (&self.shared, self.sizes.width);
         let frequencies = Array2::from_shape_fn((1, width.div_ceil(2)), |(_, pair)| {
             SINUSOID_BASE.powf(-wavelength_exponent(pair, width)) as f32
@@ -262,6 +255,6 @@ impl Weights {
         let shapes = shapes(self.sizes);
         let tensor = |(name, cells)| Tensor { shape: shapes[&name].clone(), name, cells };
         let tensors: Vec<_> = tensors.into_iter().map(tensor).collect();
-        Ok(tensor_file::write(out, &tensors, precision)?)
+        tensor_file::write(out, &tensors, precision)
     }
 }

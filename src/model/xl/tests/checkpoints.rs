@@ -34,18 +34,6 @@ fn tensors(header: &mut Value) -> &mut serde_json::Map<String, Value> {
     header.as_object_mut().unwrap()
 }
 
-/// Takes a tensor out of the file, and closes the gap.
-fn remove(name: &str, header: &mut Value, data: &mut Vec<u8>) {
-    let offsets = |tensor: &Value| [0, 1].map(|end| tensor["data_offsets"][end].as_u64().unwrap());
-    let [start, end] = offsets(&tensors(header).remove(name).unwrap());
-    data.drain(start as usize..end as usize);
-    for tensor in tensors(header).values_mut().filter(|tensor| tensor["dtype"] == "F32") {
-        if offsets(tensor)[0] >= end {
-            tensor["data_offsets"] = json!(offsets(tensor).map(|at| at - (end - start)));
-        }
-    }
-}
-
 #[test]
 fn weights_come_back_as_they_were_saved() {
     for tied in [true, false] {
@@ -79,9 +67,10 @@ fn bf16_is_read_as_the_upper_half_of_f32() {
 
 #[test]
 fn the_output_table_and_the_frequencies_are_optional() {
-    let file = edited(|header, data| {
-        remove("crit.out_layers.0.weight", header, data);
-        remove("pos_emb.inv_freq", header, data);
+    // They leave gaps between the other tensors.
+    let file = edited(|header, _| {
+        tensors(header).remove("crit.out_layers.0.weight");
+        tensors(header).remove("pos_emb.inv_freq");
     });
     assert_eq!(read(&file).unwrap().shared.output, None);
 }
@@ -92,7 +81,7 @@ fn each_fault_is_named_with_its_tensor() {
         |name: &str, field: &str, value: Value| edited(|header, _| header[name][field] = value);
     let copy = |name: &str| edited(|header, _| header[name] = header[QKV].clone());
     let last = "layers.1.pos_ff.layer_norm.weight";
-    let cases: [(Vec<u8>, &[&str]); 17] = [
+    let cases: [(Vec<u8>, &[&str]); 18] = [
         (vec![], &["empty"]),
         (b"To be, or not to be".into(), &["not a safetensors"]),
         (b"PK\x03\x04 and so on".into(), &["torch.save"]),
@@ -104,8 +93,9 @@ fn each_fault_is_named_with_its_tensor() {
         (edited(|header, _| _ = tensors(header).remove(QKV)), &["missing", QKV]),
         (set(QKV, "shape", json!([8, 36])), &[QKV, "[8, 36]", "[36, 8]"]),
         (set(QKV, "dtype", json!("I32")), &[QKV, "I32"]),
-        (set(QKV, "dtype", json!("F16")), &["header is damaged", "data type"]),
-        (set(QKV, "data_offsets", json!([0, 1152])), &["header is damaged", "offset for tensor"]),
+        (set(QKV, "dtype", json!("F16")), &[QKV, "1152 bytes", "576"]),
+        (set(QKV, "shape", json!(null)), &[QKV, "lacks a valid"]),
+        (set(QKV, "data_offsets", json!([0, 1152])), &["shares its bytes"]),
         (set("word_emb.emb_layers.0.weight", "shape", json!([50_000, 8])), &["tokens are bytes"]),
         (set("r_w_bias", "shape", json!([3, u64::MAX])), &["r_w_bias", "from 1 to 4096"]),
         (copy("layers.99999999999.x"), &["number of layers", "from 1 to 64"]),
