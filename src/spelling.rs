@@ -1,7 +1,5 @@
 //! Names as people type them, and people's text as it may safely be shown.
 
-use std::path::is_separator;
-
 /// The one of `known` that `typed` means: itself, or the only one that differs just by case.
 pub fn resolve<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let lower = typed.to_lowercase();
@@ -55,8 +53,10 @@ pub fn printable_lines(text: &str) -> String {
 
 /// `word` as it must be typed into this system's shell.
 pub fn shell_quoted(word: &str) -> String {
-    let is_plain = |c: char| c.is_alphanumeric() || is_separator(c) || "-_.,:=".contains(c);
-    if !word.is_empty() && word.chars().all(is_plain) {
+    // PowerShell makes a list at a comma, and zsh expands a leading `=`.
+    let signs = if cfg!(windows) { "-_./:=" } else { "-_./:=," };
+    let is_plain = word.chars().all(|c| c.is_alphanumeric() || signs.contains(c));
+    if is_plain && !word.is_empty() && !word.starts_with('=') {
         word.to_owned()
     } else if cfg!(windows) {
         format!("\"{}\"", word.replace('"', "\"\""))
@@ -94,6 +94,7 @@ mod tests {
     fn only_words_that_a_shell_would_change_are_quoted() {
         let quoted = ["X=1,0", "a/é.toml", "my file", "it's", "$HOME", ""].map(shell_quoted);
         assert_eq!(quoted, ["X=1,0", "a/é.toml", "'my file'", r"'it'\''s'", "'$HOME'", "''"]);
+        assert_eq!(shell_quoted("=x.toml"), "'=x.toml'");
     }
 
     #[test]

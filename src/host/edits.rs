@@ -5,12 +5,13 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use crate::lesson::Edits;
+use crate::spelling::shell_quoted;
 
 /// Writes a new file, and says how to use it.
 pub fn save(edits: &Edits, path: &Path) -> io::Result<String> {
     File::create_new(path)?.write_all(edits.text.as_bytes())?;
-    let (lesson, path) = (&edits.lesson, path.display());
-    Ok(format!("Your edits are saved. To use them: byhand learn {lesson} --inputs \"{path}\""))
+    let (lesson, path) = (shell_quoted(&edits.lesson), shell_quoted(&path.to_string_lossy()));
+    Ok(format!("Your edits are saved. To use them: byhand learn {lesson} --inputs {path}"))
 }
 
 /// Keeps edits that were never saved under `home`, and says where. As a last resort it gives them.
