@@ -14,9 +14,12 @@ const LARGEST_FILE: usize = 16 << 20;
 
 /// Where byhand keeps its state: `$BYHAND_HOME`, or else the platform's data folder.
 pub fn home() -> Option<PathBuf> {
-    let chosen = std::env::var_os("BYHAND_HOME").filter(|folder| !folder.is_empty());
-    let platform = || etcetera::base_strategy::choose_native_strategy().ok();
-    chosen.map(PathBuf::from).or_else(|| Some(platform()?.data_dir().join("byhand")))
+    let variable =
+        |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+    // `etcetera` passes over a relative folder here, and would lose the progress kept in one.
+    let xdg = variable("XDG_DATA_HOME").filter(|_| !cfg!(any(windows, target_os = "macos")));
+    let native = || Some(etcetera::base_strategy::choose_native_strategy().ok()?.data_dir());
+    variable("BYHAND_HOME").or_else(|| Some(xdg.or_else(native)?.join("byhand")))
 }
 
 pub struct Store {
