@@ -38,15 +38,11 @@ impl Packing {
             (Kind::Unsigned, 1 | 2 | 4 | 8) => |bits| bits as f64,
             _ => return Err(unsupported(&format!("{}-byte numbers", self.size))),
         };
-        let mismatch = || {
-            Error::new(format!(
-                "a {rows}×{columns} array needs {} bytes but has {}; save it again, on its own",
-                rows * columns * self.size,
-                data.len()
-            ))
-        };
-        if data.len() != rows * columns * self.size {
-            return Err(mismatch());
+        let (needed, given) = (rows * columns * self.size, data.len());
+        if given != needed {
+            return Err(Error::new(format!(
+                "a {rows}×{columns} array needs {needed} bytes but has {given}; save it again, on its own"
+            )));
         }
         let append = |bits: u64, byte: &u8| bits << 8 | u64::from(*byte);
         let numbers = data.chunks_exact(self.size).map(|bytes| {
@@ -58,7 +54,7 @@ impl Packing {
         });
         let stored =
             Array2::from_shape_vec((rows, columns).set_f(self.column_major), numbers.collect());
-        let values = stored.map_err(|_| mismatch())?.as_standard_layout().into_owned();
+        let values = stored.expect("the length was checked").as_standard_layout().into_owned();
         Ok(Table { values, words: None })
     }
 }

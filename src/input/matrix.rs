@@ -3,6 +3,7 @@
 use ndarray::Array2;
 
 use super::{Error, Result, limits};
+use crate::spelling::counted;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Table {
@@ -30,9 +31,9 @@ pub fn no_numbers() -> Error {
 }
 
 pub fn ragged(found: usize, expected: usize) -> Error {
-    let cells = if found == 1 { "cell" } else { "cells" };
+    let found = counted(found, "cell");
     Error::new(format!(
-        "it has {found} {cells} where {expected} are expected; give every row the same length"
+        "it has {found} where {expected} are expected; give every row the same length"
     ))
 }
 

@@ -1,14 +1,15 @@
 //! Vector instructions work on several numbers at once, one in each lane.
 
 use ndarray::ArrayViewMut2;
+use pulp::bytemuck::Pod;
 use pulp::{Arch, Simd};
 
 use crate::compute::Real;
 
 /// What `f32` and `f64` each do with a vector register. No other crate can name this trait, which
 /// also keeps [`Real`] to those two types.
-pub trait Lanes: Sized {
-    type Vector<S: Simd>: Copy;
+pub trait Lanes: Pod {
+    type Vector<S: Simd>: Pod;
 
     fn splat<S: Simd>(simd: S, value: Self) -> Self::Vector<S>;
 
@@ -16,12 +17,6 @@ pub trait Lanes: Sized {
 
     /// `a × b + c` in each lane.
     fn multiply_add<S: Simd>(simd: S, vectors: [Self::Vector<S>; 3]) -> Self::Vector<S>;
-
-    fn as_vectors<S: Simd>(cells: &[Self]) -> &[Self::Vector<S>];
-
-    fn as_vectors_mut<S: Simd>(cells: &mut [Self]) -> &mut [Self::Vector<S>];
-
-    fn as_cells<S: Simd>(vectors: &[Self::Vector<S>]) -> &[Self];
 
     /// `exp` of a number that is at most 0, in a form that a loop can run in every lane.
     fn exp_of_negative(self) -> Self;
@@ -45,21 +40,6 @@ macro_rules! lanes {
             #[inline(always)]
             fn multiply_add<S: Simd>(simd: S, [a, b, c]: [S::$vector; 3]) -> S::$vector {
                 simd.$multiply_add(a, b, c)
-            }
-
-            #[inline(always)]
-            fn as_vectors<S: Simd>(cells: &[Self]) -> &[S::$vector] {
-                pulp::bytemuck::cast_slice(cells)
-            }
-
-            #[inline(always)]
-            fn as_vectors_mut<S: Simd>(cells: &mut [Self]) -> &mut [S::$vector] {
-                pulp::bytemuck::cast_slice_mut(cells)
-            }
-
-            #[inline(always)]
-            fn as_cells<S: Simd>(vectors: &[S::$vector]) -> &[Self] {
-                pulp::bytemuck::cast_slice(vectors)
             }
 
             #[inline(always)]

@@ -1,6 +1,6 @@
-//! Each fast path against the plain loop that it stands for.
+//! Each fast path against `ndarray`, or the plain loop that it stands for.
 
-use ndarray::{Array2, ArrayView2, s};
+use ndarray::s;
 use pulp::Arch;
 
 use super::tiles::add_product_with;
@@ -8,12 +8,6 @@ use super::*;
 use crate::compute::tests::{assert_close, for_seeds, matrix};
 use crate::compute::{Real, product};
 use crate::random::Random;
-
-fn plain_product<T: Real>(left: ArrayView2<T>, right: ArrayView2<T>) -> Array2<T> {
-    Array2::from_shape_fn((left.nrows(), right.ncols()), |(i, j)| {
-        (0..left.ncols()).map(|k| left[[i, k]] * right[[k, j]]).sum()
-    })
-}
 
 /// The best that this CPU has, and the narrower sets that other CPUs would use.
 fn instruction_sets() -> Vec<Arch> {
@@ -28,7 +22,7 @@ fn check_block<T: Real>(random: &mut Random, [a, b, c]: [usize; 3], tolerance: f
     let (left, whole) = (matrix::<T>(random, a, b), matrix::<T>(random, top + b, first + c + 1));
     let start = matrix::<T>(random, a, c + 2);
     let mut expected = start.clone();
-    let block = plain_product(left.view(), whole.slice(s![top.., first..first + c]));
+    let block = left.dot(&whole.slice(s![top.., first..first + c]));
     expected.slice_mut(s![.., 1..=c]).scaled_add(T::one(), &block);
     let packed = Packed::new(whole.view());
     let right = packed.view().rows(top..top + b).columns(first..first + c);
@@ -54,8 +48,8 @@ fn factors_may_be_transposed_reversed_strided_or_empty() {
         let (a, b, c) = (a - 1, b - 1, c - 1);
         let (left, right) = (matrix::<f64>(random, b, a), matrix::<f64>(random, b, 2 * c));
         let (left, right) = (left.t(), right.slice(s![..;-1, ..;2]));
-        assert_close(&product(left, right), &plain_product(left, right), 1e-13);
-        assert_close(&product(right.t(), left.t()), &plain_product(right.t(), left.t()), 1e-13);
+        assert_close(&product(left, right), &left.dot(&right), 1e-13);
+        assert_close(&product(right.t(), left.t()), &right.t().dot(&left.t()), 1e-13);
     });
 }
 

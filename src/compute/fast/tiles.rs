@@ -7,6 +7,7 @@
 use std::ops::Range;
 
 use ndarray::{ArrayView2, ArrayViewMut2, s};
+use pulp::bytemuck::{cast_slice, cast_slice_mut};
 use pulp::{Arch, Simd, WithSimd};
 
 use super::packed::{PANEL, PackedView, pieces};
@@ -86,7 +87,7 @@ impl<T: Real> Product<'_, T> {
     ) -> usize {
         let width = VECTORS * lanes::<T, S>();
         let first_vector = strip.start % PANEL / width * VECTORS;
-        let panel = T::as_vectors::<S>(self.right.panel(strip.start));
+        let panel = cast_slice::<T, T::Vector<S>>(self.right.panel(strip.start));
         let lines = panel.chunks_exact(PANEL / lanes::<T, S>());
         let left = self.left;
         // Checked here, the bounds need no check inside the loop.
@@ -105,14 +106,15 @@ impl<T: Real> Product<'_, T> {
         let columns = strip.start - self.right.left..strip.end - self.right.left;
         if strip.len() == width {
             for (row, sums) in sums.iter().enumerate() {
-                let cells =
-                    T::as_vectors_mut::<S>(&mut self.row(top + row)[columns.start..][..width]);
+                let cells = cast_slice_mut::<T, T::Vector<S>>(
+                    &mut self.row(top + row)[columns.start..][..width],
+                );
                 cells[0] = T::add_vectors(simd, cells[0], sums[0]);
                 cells[1] = T::add_vectors(simd, cells[1], sums[1]);
             }
         } else {
             for (row, sums) in sums.into_iter().enumerate() {
-                let sums = &T::as_cells::<S>(&sums)[strip.start % width..];
+                let sums = &cast_slice::<T::Vector<S>, T>(&sums)[strip.start % width..];
                 let cells = &mut self.row(top + row)[columns.clone()];
                 cells.iter_mut().zip(sums).for_each(|(cell, &sum)| *cell += sum);
             }

@@ -143,59 +143,19 @@ fn read_every_way(bytes: &[u8]) {
 
 #[test]
 fn no_bytes_cause_a_panic() {
-    const PIECES: [&str; 44] = [
-        "0",
-        "1",
-        "2",
-        "0.5",
-        "1,234",
-        "-",
-        "−",
-        "e",
-        "/",
-        "%",
-        "½",
-        ",",
-        ";",
-        " ",
-        "\t",
-        "\n",
-        "\n",
-        "|",
-        "\"",
-        "'",
-        "[",
-        "]",
-        "(",
-        ")",
-        "{",
-        "}",
-        "［",
-        ":",
-        "=",
-        "#",
-        "\\",
-        "猫",
-        "the",
-        "inf",
-        "NaN",
-        "sep=",
-        "array(",
-        "[1,]",
-        "[1]",
-        "[,1]",
-        "Column 1\n",
-        "1.0e+03 *",
-        "\x1b[",
-        "\u{a0}",
-    ];
+    let numbers = ["0", "1", "2", "0.5", "1,234", "-", "−", "e", "/", "%", "½"];
+    let separators = [",", ";", " ", "\t", "\n", "\n", "|"];
+    let syntax = ["\"", "'", "[", "]", "(", ")", "{", "}", "［", ":", "=", "#", "\\"];
+    let words = ["猫", "the", "inf", "NaN", "sep="];
+    let printed = ["array(", "[1,]", "[1]", "[,1]", "Column 1\n", "1.0e+03 *", "\x1b[", "\u{a0}"];
+    let pieces = [&numbers[..], &separators, &syntax, &words, &printed].concat();
     let mut paths: Vec<_> =
         fixture("").read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
     paths.sort();
     let files: Vec<_> = paths.iter().map(|path| std::fs::read(path).unwrap()).collect();
     for seed in 0..3000 {
         let mut random = Random::new(seed);
-        let soup: String = (0..random.below(14)).map(|_| *random.pick(&PIECES)).collect();
+        let soup: String = (0..random.below(14)).map(|_| *random.pick(&pieces)).collect();
         read_every_way(soup.as_bytes());
         let mut file = random.pick(&files).clone();
         let at = random.below(file.len());

@@ -37,23 +37,12 @@ impl Model {
         Ok(Pass { logits, inputs })
     }
 
-    /// A copy of one layer's weights, with the heads side by side.
-    #[cfg(test)]
-    pub fn layer(&self, layer: usize) -> super::Layer<f32> {
-        self.layers[layer].map(|matrix| matrix.view().unpack())
-    }
-
-    /// `u` and `v`, each `(1, H × h)`, which all layers share.
-    pub fn biases(&self) -> [&Array2<f32>; 2] {
-        [&self.shared.u, &self.shared.v]
-    }
-
     pub fn head(&self, layer: usize, index: usize) -> Head {
         let (w, width) = (&self.layers[layer], self.sizes.head_width);
         let [wq, wk, wv, wr] = [&w.wq, &w.wk, &w.wv, &w.wr]
             .map(|matrix| matrix.view().columns(index * width..(index + 1) * width).unpack());
-        let [u, v] =
-            self.biases().map(|bias| head(bias.view(), index, self.sizes.heads).to_owned());
+        let [u, v] = [&self.shared.u, &self.shared.v]
+            .map(|bias| head(bias.view(), index, self.sizes.heads).to_owned());
         Head { wq, wk, wv, wr, u, v }
     }
 }

@@ -8,7 +8,7 @@ use crate::compute::{
 use crate::model::xl::inspect::Head;
 use crate::model::*;
 
-/// One layer's output for the query at `query`, from the public kernels and the model's API alone.
+/// One layer's output for the query at `query`, from the public kernels and the model's weights.
 fn by_hand(model: &Model, pass: &Pass, span: Span, query: usize, on: [bool; 4]) -> Array2<f32> {
     let rows = pass.inputs[0].slice(s![span.visible(query), ..]);
     let input = rows.slice(s![-1.., ..]);
@@ -23,7 +23,7 @@ fn by_hand(model: &Model, pass: &Pass, span: Span, query: usize, on: [bool; 4]) 
         softmax(mask_future(scaled.view()).view()).dot(&rows.dot(&wv))
     });
     let joined = heads.reduce(|left, right| concatenate![Axis(1), left, right]).unwrap();
-    let w = model.layer(0);
+    let w = model.layers[0].map(|matrix| matrix.view().unpack());
     let normed = layer_norm((joined.dot(&w.wo) + input).view(), w.gain1.view(), w.bias1.view());
     let fed = product(relu((normed.dot(&w.w1) + w.b1).view()).view(), w.w2.view()) + w.b2;
     layer_norm((fed + normed).view(), w.gain2.view(), w.bias2.view())
