@@ -14,7 +14,7 @@ use super::variant::Variant;
 use crate::export::accepted::Accepted;
 use crate::input::records::{self, Record};
 use crate::input::{self, quoted};
-use crate::marking::{Mark, Verdict};
+use crate::marking::Mark;
 use crate::sheet::Cell;
 use columns::Columns;
 
@@ -48,56 +48,39 @@ pub enum Outcome {
     Marked(Mark),
 }
 
-impl Outcome {
-    pub fn earns_a_mark(&self) -> bool {
-        matches!(self, Self::Marked(mark) if mark.verdict != Verdict::Wrong)
-    }
-}
-
 /// Reads the first two columns of a table that `export --variants` wrote.
 pub fn read_seeds(path: &Path) -> Result<Seeds> {
-    let records = records::read(path)?;
+    let (records, file) = (records::read(path)?, path.display());
     let column = |record: &Record, heading: &str| {
         record.fields.iter().position(|field| field.eq_ignore_ascii_case(heading))
     };
     let header = |(at, record)| Some((at, column(record, "variant")?, column(record, "seed")?));
     let Some((at, variant, seed)) = records.iter().enumerate().find_map(header) else {
-        bail!(
-            "{}: no columns are headed variant and seed; give the table that export wrote",
-            path.display()
-        );
+        bail!("{file}: no columns are headed variant and seed; give the table that export wrote");
     };
     let pair = |record: &Record| {
         let read = |column: usize| Variant::parse(record.fields.get(column)?);
-        match (read(variant), read(seed)) {
-            (Some(variant), Some(Variant::Seed(seed))) => Ok((variant, seed)),
-            _ => bail!(
-                "{}: row {} needs a variant and a whole seed; export the table again",
-                path.display(),
-                record.line
-            ),
-        }
+        let (Some(variant), Some(Variant::Seed(seed))) = (read(variant), read(seed)) else {
+            let row = record.line;
+            bail!("{file}: row {row} needs a variant and a whole seed; export the table again");
+        };
+        Ok((variant, seed))
     };
     records[at + 1..].iter().map(pair).collect()
 }
 
 pub fn mark(assignment: &Assignment, path: &Path, seeds: Option<&Seeds>) -> Result<Class> {
-    let records = records::read(path)?;
+    let (records, file) = (records::read(path)?, path.display());
     let usual = assignment.worksheet(assignment.setup.seed)?;
-    let (columns, rows) =
-        Columns::find(&usual, &records).with_context(|| path.display().to_string())?;
+    let (columns, rows) = Columns::find(&usual, &records).context(file.to_string())?;
     if rows.len() > MAX_STUDENTS {
         bail!(
-            "{}: there are more than {MAX_STUDENTS} students, which is the limit; split the file",
-            path.display()
+            "{file}: there are more than {MAX_STUDENTS} students, which is the limit; split the file"
         );
     }
     let has_variants = rows.iter().any(|row| !columns.variant(row).is_empty());
     if seeds.is_some() && !has_variants {
-        bail!(
-            "{}: --answers needs each student's variant; head that column variant",
-            path.display()
-        );
+        bail!("{file}: --answers needs each student's variant; head that column variant");
     }
     let seed = |row: &Record| match columns.check_length(row) {
         Ok(()) if has_variants => seed_of(columns.variant(row), seeds).map(Some),
@@ -166,21 +149,20 @@ fn read_answer(typed: &str) -> Option<Result<f64, String>> {
 
 fn outcomes(accepted: &Accepted, columns: &Columns, row: &Record) -> Vec<Outcome> {
     let mut answers: Vec<(Cell, f64)> = Vec::new();
-    let outcome = |(column, cell): &(usize, Cell)| match row
-        .fields
-        .get(*column)
-        .and_then(|typed| read_answer(typed))
-    {
-        None => Outcome::Blank,
-        Some(Err(why)) => Outcome::Unreadable(why),
-        Some(Ok(answer)) => {
-            let earlier = answers.partition_point(|(other, _)| other.name != cell.name);
-            let mark = accepted.mark(cell, answer, &answers[..earlier]);
-            answers.push((cell.clone(), answer));
-            Outcome::Marked(mark)
-        }
-    };
-    columns.cells.iter().map(outcome).collect()
+    let mut outcomes = Vec::new();
+    for (column, cell) in &columns.cells {
+        outcomes.push(match row.fields.get(*column).and_then(|typed| read_answer(typed)) {
+            None => Outcome::Blank,
+            Some(Err(why)) => Outcome::Unreadable(why),
+            Some(Ok(answer)) => {
+                let earlier = answers.partition_point(|(other, _)| other.name != cell.name);
+                let mark = accepted.mark(cell, answer, &answers[..earlier]);
+                answers.push((cell.clone(), answer));
+                Outcome::Marked(mark)
+            }
+        });
+    }
+    outcomes
 }
 
 /// `students` are by their rows.
@@ -192,13 +174,12 @@ fn problems(cells: &[String], students: &BTreeMap<usize, Student>) -> Vec<String
         if first != row {
             problems.push(format!("{place}: row {first} has the same name; both are listed"));
         }
-        match &student.outcomes {
-            Err(why) => problems.push(format!("{place} is not marked: {why}")),
-            Ok(outcomes) => {
-                problems.extend(cells.iter().zip(outcomes).filter_map(|pair| match pair {
-                    (cell, Outcome::Unreadable(why)) => Some(format!("{place}, {cell}: {why}")),
-                    _ => None,
-                }))
+        if let Err(why) = &student.outcomes {
+            problems.push(format!("{place} is not marked: {why}"));
+        }
+        for (cell, outcome) in cells.iter().zip(student.marked()) {
+            if let Outcome::Unreadable(why) = outcome {
+                problems.push(format!("{place}, {cell}: {why}"));
             }
         }
     }

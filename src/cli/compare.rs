@@ -13,9 +13,9 @@ use crate::code::compare::{Comparison, Difference, Submission, compare};
 use crate::figure;
 use crate::input::{arrays, quoted};
 use crate::lesson::{Exercise, Role, course};
+use crate::sheet::Name;
 use crate::spelling::counted;
-use crate::view::transcript;
-use crate::view::{DESIGN_SIZE, text};
+use crate::view::{DESIGN_SIZE, text, transcript};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -89,11 +89,10 @@ fn as_json(submission: &Submission, comparison: &Comparison) -> Json {
 
 fn as_text(exercise: &Exercise, submission: &Submission, comparison: &Comparison) -> Vec<String> {
     let sources = exercise.sheet.sources(comparison.checked.iter().map(|(name, _)| name));
-    let given: Vec<&str> = submission.inputs.iter().map(|(name, _)| name.as_str()).collect();
+    let given: Vec<Name> = submission.inputs.iter().map(|(name, _)| name.as_str().into()).collect();
+    let feeds_given = exercise.sheet.sources(&given);
     let is_missing = |name: &&str| {
         let is_numbers = exercise.sheet.matrix(name).is_ok_and(|matrix| !matrix.is_scalar());
-        let feeds_given =
-            exercise.sheet.sources(&given.iter().map(|&g| g.into()).collect::<Vec<_>>());
         is_numbers && sources.contains(*name) && !feeds_given.contains(*name)
     };
     let inputs = exercise.sheet.entries().filter(|entry| entry.is_input());

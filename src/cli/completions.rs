@@ -17,12 +17,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     // The generator panics if it cannot write, as to a closed pipe.
-    let mut script = Vec::new();
-    clap_complete::generate(
-        arguments.shell,
-        &mut super::Arguments::command(),
-        "byhand",
-        &mut script,
-    );
+    let (mut program, mut script) = (super::Arguments::command(), Vec::new());
+    clap_complete::generate(arguments.shell, &mut program, "byhand", &mut script);
     super::print(|out| out.write_all(&script))
 }

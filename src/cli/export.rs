@@ -77,7 +77,7 @@ pub fn run(arguments: &Arguments, screen: &ScreenOptions) -> Result<ExitCode> {
 
     // Students have the lesson's file under its own name, if at all.
     let name = Path::new(&arguments.lesson).file_name().unwrap_or_default().to_string_lossy();
-    let check = (!arguments.exam).then(|| command(["learn", &name], options));
+    let check = (!arguments.exam).then(|| command(&["learn", &name], options));
     let (setup, given) = (options.setup(&lesson)?, arguments.given.clone());
     let assignment = Assignment { lesson, setup, given, check };
     let report = match arguments.variants {
@@ -110,12 +110,8 @@ impl Arguments {
         } else if self.variants.is_some() && format == Format::Svg {
             bail!("--format svg draws one step of one problem; use --seed in place of --variants");
         }
-        Ok(Handout {
-            format,
-            kind,
-            step: self.step.unwrap_or(1),
-            palette: screen.theme.unwrap_or_default(),
-        })
+        let (step, palette) = (self.step.unwrap_or(1), screen.theme.unwrap_or_default());
+        Ok(Handout { format, kind, step, palette })
     }
 }
 
@@ -131,21 +127,16 @@ fn write_variants(
     let (output, format) = (&arguments.output, handout.format);
     let is_file =
         Format::of_path(output) == Some(format) && format != Format::Xlsx && !output.is_dir();
-    let (mut batch, table) = if is_file {
+    let (mut batch, table, together) = if is_file {
         let stem = output.file_stem().unwrap_or_default().to_string_lossy();
-        (
-            Batch::beside(output, arguments.force)?,
-            output.with_file_name(format!("{stem}-answers.csv")),
-        )
+        let table = output.with_file_name(format!("{stem}-answers.csv"));
+        (Batch::beside(output, arguments.force)?, table, Some(output.clone()))
     } else {
-        (Batch::new(output, arguments.force)?, output.join("answers.csv"))
+        // Moodle draws from the questions of one file.
+        let together = (format == Format::Moodle).then(|| output.join("questions.xml"));
+        (Batch::new(output, arguments.force)?, output.join("answers.csv"), together)
     };
-    // Moodle draws from the questions of one file.
-    let together = if is_file {
-        Some(output.clone())
-    } else {
-        (format == Format::Moodle).then(|| output.join("questions.xml"))
-    };
+    let suffix = if handout.kind == Kind::Key { "-key" } else { "" };
 
     let mut progress = Progress::new(count);
     let problems = assignment.variants(count, |done| progress.show("Drawing", done))?;
@@ -162,12 +153,11 @@ fn write_variants(
             if *variant == problems[0].0 {
                 warn_of_missing_characters(handout, &piece);
             }
-            match together {
-                Some(_) => pieces.extend(piece),
-                None => batch.add(
-                    &output.join(file_name(handout, *variant)),
-                    &handout.file(problem, piece),
-                )?,
+            if together.is_some() {
+                pieces.extend(piece);
+            } else {
+                let name = format!("{}{suffix}.{}", variant.file_stem(), format.ending());
+                batch.add(&output.join(name), &handout.file(problem, piece))?;
             }
         }
         progress.show("Writing", index * SHARE + share.len());
@@ -207,15 +197,6 @@ fn leftovers(folder: &Path, problems: &[(Variant, Problem)]) -> Option<String> {
     ))
 }
 
-fn file_name(handout: &Handout, variant: Variant) -> String {
-    let stem = variant.file_stem();
-    format!(
-        "{stem}{}.{}",
-        if handout.kind == Kind::Key { "-key" } else { "" },
-        handout.format.ending()
-    )
-}
-
 fn warn_of_missing_characters(handout: &Handout, piece: &[u8]) {
     if handout.format == Format::Latex
         && latex::has_missing_characters(&String::from_utf8_lossy(piece))
@@ -230,24 +211,21 @@ fn mark_command(arguments: &Arguments, table: &Path) -> String {
     let mut words = vec!["mark", &arguments.lesson, "CLASS.csv"];
     words.extend(["--given", &given].into_iter().filter(|_| !given.is_empty()));
     words.extend(["--answers", &table].into_iter().filter(|_| arguments.exam));
-    command(words, &arguments.options)
+    command(&words, &arguments.options)
 }
 
 /// A command line of `words`, and of those options that choose the numbers, but for the seed.
-fn command<'a>(words: impl IntoIterator<Item = &'a str>, options: &LessonOptions) -> String {
-    let stages = Some(options.stages.join(",")).filter(|stages| !stages.is_empty());
-    let inputs = options.inputs.as_ref().map(|path| path.to_string_lossy().into_owned());
-    let digits = options.digits.map(|digits| digits.to_string());
+fn command(words: &[&str], options: &LessonOptions) -> String {
     let single = [
-        ("--stages", stages),
-        ("--digits", digits),
+        ("--stages", Some(options.stages.join(",")).filter(|stages| !stages.is_empty())),
+        ("--digits", options.digits.map(|digits| digits.to_string())),
         ("--text", options.text.clone()),
-        ("--inputs", inputs),
+        ("--inputs", options.inputs.as_ref().map(|path| path.display().to_string())),
     ];
     let sets = options.set.iter().map(|setting| ("--set", Some(setting.clone())));
-    let options =
-        single.into_iter().chain(sets).filter_map(|(flag, value)| Some([flag.to_owned(), value?]));
-    let words = words.into_iter().map(str::to_owned).chain(options.flatten());
-    let words = words.map(|word| shell_quoted(&word));
-    format!("byhand {}", words.collect::<Vec<_>>().join(" "))
+    let mut line: Vec<String> = words.iter().map(|word| shell_quoted(word)).collect();
+    for (flag, value) in single.into_iter().chain(sets) {
+        line.extend(value.map(|value| format!("{flag} {}", shell_quoted(&value))));
+    }
+    format!("byhand {}", line.join(" "))
 }

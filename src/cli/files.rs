@@ -20,16 +20,12 @@ impl Batch {
         let is_there = |folder: &&Path| folder.as_os_str().is_empty() || folder.exists();
         let nearest = folder.ancestors().find(is_there).unwrap_or(folder);
         let nearest = if nearest.as_os_str().is_empty() { Path::new(".") } else { nearest };
+        let shown = nearest.display();
         if !nearest.is_dir() {
-            bail!(
-                "{} is a file, where a folder is needed; choose another --output",
-                nearest.display()
-            );
+            bail!("{shown} is a file, where a folder is needed; choose another --output");
         }
-        let waiting_room = (tempfile::Builder::new().prefix(".byhand-").tempdir_in(nearest))
-            .with_context(|| {
-                format!("cannot write in {}; choose another --output", nearest.display())
-            })?;
+        let waiting_room = TempDir::with_prefix_in(".byhand-", nearest)
+            .with_context(|| format!("cannot write in {shown}; choose another --output"))?;
         Ok(Self { folder: folder.to_owned(), waiting_room, targets: Vec::new(), may_replace })
     }
 

@@ -24,12 +24,9 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, screen: &ScreenOptions) -> anyhow::Result<ExitCode> {
     let first = arguments.lessons.first().map_or_else(|| course::main_id(), String::as_str);
     let exercise = arguments.options.open(first)?;
-    let others = arguments
-        .lessons
-        .iter()
-        .skip(1)
-        .map(|lesson| arguments.options.open(lesson).with_context(|| format!("in {lesson}")));
-    let present = Present::new(exercise, others.collect::<Result<Vec<_>, _>>()?);
+    let open = |lesson: &String| arguments.options.open(lesson).context(format!("in {lesson}"));
+    let others: anyhow::Result<Vec<_>> = arguments.lessons.iter().skip(1).map(open).collect();
+    let present = Present::new(exercise, others?);
     let mut session = screen.session();
     session.watch = arguments.options.watch(first);
     // A projector needs more contrast than colours that suit any background can have.

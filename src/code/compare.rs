@@ -4,8 +4,7 @@ use ndarray::ArrayView2;
 
 use crate::figure;
 use crate::lesson::{Exercise, Lesson};
-use crate::marking::Diagnoser;
-use crate::marking::Slip;
+use crate::marking::{Diagnoser, Slip};
 use crate::sheet::{Cell, Error, Formula, Matrix, Name, Sheet, Value, slips};
 
 /// Room for f32 arithmetic: this share of a matrix's largest cell, and a little for zeros.
@@ -53,12 +52,10 @@ impl Submission {
             };
             let refusal = |message: &str| Err(Error::new(message).in_value(&name));
             match (value, sheet.entry(&name).is_some_and(|entry| entry.is_input())) {
+                (Value::Matrix(matrix), true) if matrix.cells.iter().any(|x| !x.is_finite()) => {
+                    return refusal("this input holds NaN or an infinity; inputs must be finite");
+                }
                 (Value::Matrix(matrix), true) => {
-                    if matrix.cells.iter().any(|cell| !cell.is_finite()) {
-                        return refusal(
-                            "this input holds NaN or an infinity; inputs must be finite",
-                        );
-                    }
                     let own = sheet.matrix(&name).map_or((1, 1), |own| own.cells.dim());
                     let matrix = turned_like(matrix, own);
                     submission.inputs.push((name.to_string(), Value::Matrix(matrix)));

@@ -21,11 +21,10 @@ pub fn file(category: &str, questions: &str) -> String {
 
 pub fn question(problem: &Problem) -> String {
     let page = document::worksheet(problem);
-    let writer = Writer { accepted: Accepted::new(&problem.worksheet) };
+    let accepted = Accepted::new(&problem.worksheet);
     let mut html = format!("<p><strong>{}</strong></p>", text(&page.subtitle));
     html.extend(page.introduction.iter().map(|words| format!("<p>{}</p>", line(words))));
-    let sheet = problem.worksheet.sheet();
-    if problem.worksheet.cells().any(|cell| sheet.number(&cell) == Some(f64::NEG_INFINITY)) {
+    if problem.worksheet.has_masked_answer() {
         html += "<p>For a masked cell, type -inf.</p>";
     }
     for section in &page.sections {
@@ -37,7 +36,7 @@ pub fn question(problem: &Problem) -> String {
                     html += &format!("<p>{}</p>", line(words))
                 }
                 Block::Figures(figures) | Block::Blanks(figures, _) => {
-                    html.extend(figures.iter().filter_map(|figure| writer.figure(figure)));
+                    html.extend(figures.iter().filter_map(|figure| figure_html(&accepted, figure)));
                 }
                 _ => {}
             }
@@ -54,81 +53,75 @@ pub fn question(problem: &Problem) -> String {
     )
 }
 
-struct Writer {
-    accepted: Accepted,
-}
-
-impl Writer {
-    /// Blanks that earn no marks stay on the student's own paper.
-    fn figure(&self, figure: &Figure) -> Option<String> {
-        match figure {
-            Figure::Grid(grid) => self.table(grid),
-            Figure::Setting(name, slot) => {
-                Some(format!("<p>{} = {}</p>", line(std::slice::from_ref(name)), self.slot(slot)?))
-            }
-            _ => None,
+/// Blanks that earn no marks stay on the student's own paper.
+fn figure_html(accepted: &Accepted, figure: &Figure) -> Option<String> {
+    match figure {
+        Figure::Grid(grid) => table(accepted, grid),
+        Figure::Setting(name, slot) => {
+            Some(format!("<p>{} = {}</p>", line([name]), slot_html(accepted, slot)?))
         }
-    }
-
-    fn table(&self, grid: &Grid) -> Option<String> {
-        let heading = |scope: &str, Label { word, index }: &Label| {
-            let index = index.map(|index| format!(" <small>{index}</small>")).unwrap_or_default();
-            format!("<th scope=\"{scope}\">{}{index}</th>", line(word.as_slice()))
-        };
-        let mut table = format!(
-            "<table cellpadding=\"6\" style=\"text-align:right;margin-bottom:1em\"><tr><th>{}</th>",
-            line(std::slice::from_ref(&grid.title))
-        );
-        table.extend(grid.columns.iter().map(|label| heading("col", label)));
-        for (label, slots) in &grid.rows {
-            table += &format!("</tr><tr>{}", heading("row", label));
-            for slot in slots {
-                table += &format!("<td>{}</td>", self.slot(slot)?);
-            }
-        }
-        Some(table + "</tr></table>")
-    }
-
-    fn slot(&self, slot: &Slot) -> Option<String> {
-        slot.figure.as_deref().map(text).or_else(|| Some(self.field(slot.cell.as_ref()?)))
-    }
-
-    /// The first answer that matches wins: the right ones, then the slips, then anything.
-    fn field(&self, cell: &Cell) -> String {
-        /// A long sum has as many ways to lose a sign as it has terms.
-        const MOST_FORMS: usize = 8;
-        let values = self.accepted.values(cell);
-        if values.contains(&f64::NEG_INFINITY) {
-            return "{1:SHORTANSWER:=-inf~=−inf~=-∞~=−∞~=-infinity~=masked}".to_owned();
-        }
-        let tolerance = self.accepted.tolerance_figure();
-        let mut answers: Vec<String> =
-            values.iter().map(|value| format!("={value}:{tolerance}")).collect();
-        let mut slips = self.accepted.slips(cell);
-        slips.retain(|(_, value)| value.is_finite());
-        let mut listed: Vec<(String, f64)> = Vec::new();
-        for (slip, value) in slips {
-            // A slip that gives an earlier one's number would never be reached.
-            let is_new = listed.iter().all(|(_, known)| (known - value).abs() > 1e-9);
-            if is_new && listed.iter().filter(|(id, _)| *id == slip.id).count() < MOST_FORMS {
-                listed.push((slip.id.clone(), value));
-                // Moodle decodes a field's feedback once before it shows it as HTML.
-                let advice = text(&format!("Perhaps: {} {}", slip.mistake, slip.remedy))
-                    .replace('&', "&amp;");
-                answers.push(format!("%0%{}:{tolerance}#{advice}", figure::round(value, 12)));
-            }
-        }
-        format!("{{1:NUMERICAL:{}~%0%*#No known slip gives this number.}}", answers.join("~"))
+        _ => None,
     }
 }
 
-fn line(words: &[Ink]) -> String {
+fn table(accepted: &Accepted, grid: &Grid) -> Option<String> {
+    let heading = |scope: &str, Label { word, index }: &Label| {
+        let index = index.map(|index| format!(" <small>{index}</small>")).unwrap_or_default();
+        format!("<th scope=\"{scope}\">{}{index}</th>", line(word))
+    };
+    let mut table = format!(
+        "<table cellpadding=\"6\" style=\"text-align:right;margin-bottom:1em\"><tr><th>{}</th>",
+        line([&grid.title])
+    );
+    table.extend(grid.columns.iter().map(|label| heading("col", label)));
+    for (label, slots) in &grid.rows {
+        table += &format!("</tr><tr>{}", heading("row", label));
+        for slot in slots {
+            table += &format!("<td>{}</td>", slot_html(accepted, slot)?);
+        }
+    }
+    Some(table + "</tr></table>")
+}
+
+fn slot_html(accepted: &Accepted, slot: &Slot) -> Option<String> {
+    slot.figure.as_deref().map(text).or_else(|| Some(field(accepted, slot.cell.as_ref()?)))
+}
+
+/// The first answer that matches wins: the right ones, then the slips, then anything.
+fn field(accepted: &Accepted, cell: &Cell) -> String {
+    /// A long sum has as many ways to lose a sign as it has terms.
+    const MOST_FORMS: usize = 8;
+    let values = accepted.values(cell);
+    if values.contains(&f64::NEG_INFINITY) {
+        return "{1:SHORTANSWER:=-inf~=−inf~=-∞~=−∞~=-infinity~=masked}".to_owned();
+    }
+    let tolerance = accepted.tolerance_figure();
+    let mut answers: Vec<String> =
+        values.iter().map(|value| format!("={value}:{tolerance}")).collect();
+    let mut slips = accepted.slips(cell);
+    slips.retain(|(_, value)| value.is_finite());
+    let mut listed: Vec<(String, f64)> = Vec::new();
+    for (slip, value) in slips {
+        // A slip that gives an earlier one's number would never be reached.
+        let is_new = listed.iter().all(|(_, known)| (known - value).abs() > 1e-9);
+        if is_new && listed.iter().filter(|(id, _)| *id == slip.id).count() < MOST_FORMS {
+            listed.push((slip.id.clone(), value));
+            // Moodle decodes a field's feedback once before it shows it as HTML.
+            let advice =
+                text(&format!("Perhaps: {} {}", slip.mistake, slip.remedy)).replace('&', "&amp;");
+            answers.push(format!("%0%{}:{tolerance}#{advice}", figure::round(value, 12)));
+        }
+    }
+    format!("{{1:NUMERICAL:{}~%0%*#No known slip gives this number.}}", answers.join("~"))
+}
+
+fn line<'a>(words: impl IntoIterator<Item = &'a Ink>) -> String {
     let ink = |ink: &Ink| match ink.tone {
         Tone::Plain => text(&ink.text),
         Tone::Strong => format!("<strong>{}</strong>", text(&ink.text)),
         Tone::Code => format!("<code>{}</code>", text(&ink.text)),
     };
-    words.iter().map(ink).collect::<String>().replace("</code><code>", "")
+    words.into_iter().map(ink).collect::<String>().replace("</code><code>", "")
 }
 
 /// Words as HTML in which Moodle finds no field, and no end of one.

@@ -91,6 +91,10 @@ impl Worksheet {
         self.tasks.iter().flat_map(|task| self.sheet().cells(&task.name))
     }
 
+    pub fn has_masked_answer(&self) -> bool {
+        self.cells().any(|cell| self.sheet().number(&cell) == Some(f64::NEG_INFINITY))
+    }
+
     /// The decimals with which a matrix is printed. An input such as 0.001 keeps all of its own.
     pub fn decimals(&self, name: &str) -> usize {
         const MOST_EXACT: usize = 6;
@@ -200,11 +204,8 @@ fn is_computed(entry: &Entry) -> bool {
 
 /// The values that a value's formula mentions, as written and as worked out.
 fn mentions(entry: &Entry) -> Vec<Name> {
-    [entry.formula(), entry.worked_formula()]
-        .into_iter()
-        .flatten()
-        .flat_map(Formula::names)
-        .collect()
+    let formulas = entry.formula().into_iter().chain(entry.worked_formula());
+    formulas.flat_map(Formula::names).collect()
 }
 
 struct Planner<'a> {

@@ -4,7 +4,6 @@ mod blanks;
 mod formula;
 mod live;
 mod tab;
-mod writer;
 
 pub use blanks::blanks;
 pub use live::live;

@@ -32,13 +32,11 @@ impl Columns {
             address(worksheet, field).is_some_and(|typed| resolve(worksheet, &typed, true).is_ok())
         };
         let candidates = records.iter().enumerate().take(TITLE_ROWS).rev();
+        let scored =
+            candidates.map(|(at, row)| (at, row.fields.iter().filter(names_a_cell).count()));
         // A title may mention a cell too, but it has fewer fields.
-        let scored = candidates
-            .map(|(at, r)| (r.fields.iter().filter(names_a_cell).count(), r.fields.len(), at));
-        let best = scored
-            .filter(|(cells, ..)| *cells > 0)
-            .max_by_key(|&(cells, fields, _)| (cells, fields));
-        let Some((.., at)) = best else {
+        let best = scored.max_by_key(|&(at, cells)| (cells, records[at].fields.len()));
+        let Some((at, 1..)) = best else {
             let example =
                 worksheet.cells().last().map_or("B[0,1]".to_owned(), |cell| cell.to_string());
             bail!(
@@ -49,10 +47,8 @@ impl Columns {
         let rows: Vec<&Record> =
             records[at + 1..].iter().filter(|row| row.fields != header.fields).collect();
         if rows.is_empty() {
-            bail!(
-                "there is no student under the header in row {}; add a row for each",
-                header.line
-            );
+            let row = header.line;
+            bail!("there is no student under the header in row {row}; add a row for each");
         }
         let mut columns = Self::of(worksheet, &header.fields)?;
         let (rows, others): (Vec<_>, Vec<_>) =
@@ -171,13 +167,12 @@ impl Columns {
 
     /// In a row with too many fields, no answer is sure to be under its heading.
     pub fn check_length(&self, row: &Record) -> Result<(), String> {
-        if row.fields.len() <= self.count {
+        let (fields, headings) = (row.fields.len(), self.count);
+        if fields <= headings {
             return Ok(());
         }
         Err(format!(
-            "it has {} fields under {} headings; put quotes round any field with a comma, or head every column",
-            row.fields.len(),
-            self.count
+            "it has {fields} fields under {headings} headings; put quotes round any field with a comma, or head every column"
         ))
     }
 }
@@ -188,7 +183,7 @@ fn address(worksheet: &Worksheet, heading: &str) -> Option<String> {
     let is_known = |name: &str| {
         worksheet.sheet().entries().any(|entry| entry.name().eq_ignore_ascii_case(name))
     };
-    let bracketed = heading.match_indices(['[', '(']).filter_map(|(at, bracket)| {
+    let bracketed = heading.match_indices(['[', '(']).find_map(|(at, bracket)| {
         let (before, rest) = heading.split_at(at);
         let name = before.trim_end().rsplit(|c| !is_of_name(c)).next()?;
         let end = rest
@@ -218,7 +213,7 @@ fn address(worksheet: &Worksheet, heading: &str) -> Option<String> {
     // Alone, or as the last word of a question.
     let question = heading.strip_suffix('?').and_then(|words| words.rsplit(' ').next());
     let single = || question.or(Some(heading)).filter(is_single).map(str::to_owned);
-    bracketed.into_iter().next().or_else(underscored).or_else(single)
+    bracketed.or_else(underscored).or_else(single)
 }
 
 /// The cell that an address means, if a student works it out. `is_caseless` lets a task win over

@@ -7,6 +7,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::{Class, Outcome, Student};
 use crate::export::csv;
+use crate::figure::fixed;
 use crate::marking::{Mark, Slip, Verdict};
 use crate::spelling::{counted, printable};
 
@@ -29,12 +30,12 @@ impl Outcome {
 }
 
 impl Student {
-    fn marked(&self) -> &[Outcome] {
+    pub(super) fn marked(&self) -> &[Outcome] {
         self.outcomes.as_deref().unwrap_or_default()
     }
 
     fn score(&self) -> Option<usize> {
-        Some(self.outcomes.as_ref().ok()?.iter().filter(|outcome| outcome.earns_a_mark()).count())
+        self.outcomes.is_ok().then(|| self.count("right") + self.count("follow-through"))
     }
 
     fn count(&self, word: &str) -> usize {
@@ -51,15 +52,18 @@ impl Student {
         slips
     }
 
+    fn slip_ids(&self) -> Vec<&str> {
+        self.slips().iter().map(|(_, slip)| slip.id.as_str()).collect()
+    }
+
     /// One line: what was not right, and the first slips behind it.
     fn feedback(&self, cells: &[String]) -> String {
         const MOST_NAMED: usize = 3;
-        let outcomes = match &self.outcomes {
-            Ok(outcomes) => outcomes,
-            Err(why) => return format!("Not marked: {why}."),
-        };
+        if let Err(why) = &self.outcomes {
+            return format!("Not marked: {why}.");
+        }
         let listed = |word: &str, heading: &str| {
-            let pairs = cells.iter().zip(outcomes).filter(|(_, outcome)| outcome.word() == word);
+            let pairs = cells.iter().zip(self.marked()).filter(|(_, own)| own.word() == word);
             let named: Vec<&str> = pairs.map(|(cell, _)| cell.as_str()).collect();
             match named.len() {
                 0 => None,
@@ -112,15 +116,14 @@ pub fn text(class: &Class) -> String {
         class.students.iter().map(|student| printable(&student.name)).collect();
     let width = names.iter().map(|name| name.width()).max().unwrap_or(0).min(WIDEST_NAME);
     let total = class.cells.len().to_string();
-    let line = |(student, name): (&Student, &String)| {
+    let mut text = String::new();
+    for (student, name) in class.students.iter().zip(&names) {
         let (gap, digits) = (" ".repeat(width.saturating_sub(name.width())), total.len());
         let score = student.score().map_or("-".to_owned(), |score| score.to_string());
-        format!(
-            "{name}{gap}  {score:>digits$}/{total}  {}\n",
-            printable(&student.feedback(&class.cells))
-        )
-    };
-    class.students.iter().zip(&names).map(line).collect::<String>() + "\n" + &summary(class)
+        let feedback = printable(&student.feedback(&class.cells));
+        text += &format!("{name}{gap}  {score:>digits$}/{total}  {feedback}\n");
+    }
+    text + "\n" + &summary(class)
 }
 
 /// How the class did, the slips that it made most, and what could not be read.
@@ -130,11 +133,7 @@ pub fn summary(class: &Class) -> String {
         vec![format!("Marked {} of {}", scores.len(), counted(class.students.len(), "student"))];
     if !scores.is_empty() {
         let mean = scores.iter().sum::<usize>() as f64 / scores.len() as f64;
-        lines[0] += &format!(
-            ", with a mean of {} out of {}",
-            crate::figure::fixed(mean, 1),
-            class.cells.len()
-        );
+        lines[0] += &format!(", with a mean of {} out of {}", fixed(mean, 1), class.cells.len());
     }
     lines[0].push('.');
     if let Some(numbers) = &class.shared_numbers {
@@ -152,11 +151,9 @@ pub fn summary(class: &Class) -> String {
     if !slips.is_empty() {
         lines.extend([String::new(), "Slips, by the number of students who made them:".to_owned()]);
         let width = slips.iter().map(|(slip, _)| slip.id.len()).max().unwrap_or(0);
-        lines.extend(
-            slips
-                .iter()
-                .map(|(slip, count)| format!("{count:5}  {:width$}  {}", slip.id, slip.mistake)),
-        );
+        for (slip, count) in slips {
+            lines.push(format!("{count:5}  {:width$}  {}", slip.id, slip.mistake));
+        }
     }
     if !class.problems.is_empty() {
         lines.extend([String::new(), "To look at:".to_owned()]);
@@ -168,14 +165,13 @@ pub fn summary(class: &Class) -> String {
 pub fn table(class: &Class) -> String {
     let headings = ["name", "variant", "mark", "out of", "feedback", "slips"].map(str::to_owned);
     let row = |student: &Student| {
-        let slips: Vec<&str> = student.slips().iter().map(|(_, slip)| slip.id.as_str()).collect();
         let first = [
             student.name.clone(),
             student.variant.clone(),
             student.score().map(|score| score.to_string()).unwrap_or_default(),
             class.cells.len().to_string(),
             student.feedback(&class.cells),
-            slips.join(" "),
+            student.slip_ids().join(" "),
         ];
         let word = |index| student.marked().get(index).map_or("", Outcome::word).to_owned();
         csv::row(first.into_iter().chain((0..class.cells.len()).map(word)))
@@ -193,7 +189,7 @@ pub fn json(class: &Class) -> Json {
             "variant": student.variant,
             "mark": student.score(),
             "feedback": student.feedback(&class.cells),
-            "slips": student.slips().iter().map(|(_, slip)| slip.id.as_str()).collect::<Vec<_>>(),
+            "slips": student.slip_ids(),
             "cells": cells.collect::<serde_json::Map<_, _>>(),
         })
     };

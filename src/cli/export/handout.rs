@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Result, bail};
+use clap::ValueEnum;
 
 use crate::export::document::{self, Document, Kind};
 use crate::export::problem::Problem;
@@ -10,7 +11,7 @@ use crate::export::{html, latex, moodle, svg, xlsx};
 use crate::lesson::Exercise;
 use crate::view::Palette;
 
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Format {
     /// One page for a browser or a printer
     Html,
@@ -37,10 +38,8 @@ impl Format {
     }
 
     pub fn of_path(path: &Path) -> Option<Self> {
-        let all = <Self as clap::ValueEnum>::value_variants().iter().copied();
-        all.into_iter().find(|format| {
-            path.extension().is_some_and(|e| e.eq_ignore_ascii_case(format.ending()))
-        })
+        let ending = path.extension()?;
+        Self::value_variants().iter().copied().find(|own| ending.eq_ignore_ascii_case(own.ending()))
     }
 }
 
@@ -70,14 +69,13 @@ impl Handout {
             Format::Svg => {
                 let exercise =
                     Exercise { seed: problem.seed, ..problem.worksheet.exercise.clone() };
-                let count = exercise.step_indices.len();
-                if !(1..=count).contains(&self.step) {
+                let (step, count) = (self.step, exercise.step_indices.len());
+                if !(1..=count).contains(&step) {
                     bail!(
-                        "there is no step {}; choose --step from 1 to {count}, as show numbers them",
-                        self.step
+                        "there is no step {step}; choose --step from 1 to {count}, as show numbers them"
                     );
                 }
-                svg::step(&exercise, self.step - 1, is_key, self.palette).into()
+                svg::step(&exercise, step - 1, is_key, self.palette).into()
             }
         })
     }

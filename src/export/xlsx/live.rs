@@ -2,9 +2,11 @@
 
 use std::collections::HashSet;
 
+use anyhow::Result;
+use rust_xlsxwriter::Format;
+
 use super::formula::{Layout, Translator};
-use super::tab::{Content, Highlight, Look, workbook};
-use super::writer::Writer;
+use super::tab::{Tab, field, finite, number, plain, with_decimals, workbook};
 use crate::export::ink::Rgb;
 use crate::export::problem::Problem;
 use crate::export::worksheet::{Worksheet, check_size, role};
@@ -14,7 +16,7 @@ use crate::sheet::{Entry, Formula, Name, Value};
 /// The longest formula that Excel takes.
 const MAX_FORMULA: usize = 8192;
 
-pub fn live(problem: &Problem) -> anyhow::Result<Vec<u8>> {
+pub fn live(problem: &Problem) -> Result<Vec<u8>> {
     let worksheet = &problem.worksheet;
     let (exercise, sheet) = (&worksheet.exercise, worksheet.sheet());
     let mut shown: Vec<Name> = exercise.steps().flat_map(|step| step.numbers(sheet)).collect();
@@ -25,37 +27,41 @@ pub fn live(problem: &Problem) -> anyhow::Result<Vec<u8>> {
     check_size(sheet, wanted.iter())?;
 
     let subtitle = problem.subtitle("Live formulas");
-    let mut writers =
-        ["Lesson", "Demonstrations"].map(|name| Writer::new(exercise, name, &subtitle));
-    writers[0].remark("Change a boxed number, and everything after it follows. Select any other cell to see its formula.");
+    let titled = |name| Tab::titled(name, exercise, &subtitle);
+    let mut tabs = [titled("Lesson")?, titled("Demonstrations")?];
+    tabs[0].remark("Change a boxed number, and everything after it follows. Select any other cell to see its formula.")?;
     let mut layout = Layout::new();
 
     for entry in sheet.entries().filter(|entry| wanted.contains(entry.name())) {
-        let tab = usize::from(role(exercise, entry.name()) == Role::Extra);
-        let writer = &mut writers[tab];
-        writer.heading(entry.name(), entry.work(0, 0).is_some());
+        let tab = &mut tabs[usize::from(role(exercise, entry.name()) == Role::Extra)];
+        tab.heading(exercise, entry.name(), entry.work(0, 0).is_some())?;
         match &entry.value {
             Ok(Value::Matrix(matrix)) => {
-                let corner = writer.labels(matrix);
-                layout.insert(entry.name().clone(), (writer.tab.name, corner));
-                fill(writer, worksheet, entry, &layout);
+                layout.insert(entry.name().clone(), (tab.name, tab.labels(matrix)?));
+                fill(tab, worksheet, entry, &layout)?;
             }
             Ok(Value::Word(word)) => {
-                writer.word(word);
-                writer.remark("Formulas cannot read this. To change it, export again.");
+                tab.word(word)?;
+                tab.remark("Formulas cannot read this. To change it, export again.")?;
             }
             Err(_) => {}
         }
     }
     let has_demonstrations = wanted.iter().any(|name| role(exercise, name) == Role::Extra);
-    Ok(workbook(&writers.map(|writer| writer.tab)[..1 + usize::from(has_demonstrations)])?)
+    workbook(tabs.into_iter().take(1 + usize::from(has_demonstrations)))
 }
 
 /// Writes a matrix's cells, and says what they do not follow.
-fn fill(writer: &mut Writer, worksheet: &Worksheet, entry: &Entry, layout: &Layout) {
-    let (name, Some(matrix)) = (entry.name(), entry.matrix()) else { return };
-    let (colour, corner) = (Rgb::of_value(writer.exercise, name), layout[name].1);
-    let mut translator = Translator::new(layout, writer.tab.name);
+fn fill(tab: &mut Tab, worksheet: &Worksheet, entry: &Entry, layout: &Layout) -> Result<()> {
+    let (name, Some(matrix)) = (entry.name(), entry.matrix()) else { return Ok(()) };
+    let (colour, corner) = (Rgb::of_value(&worksheet.exercise, name), layout[name].1);
+    let tinted = plain(colour).set_background_color(colour.tint(0.1));
+    let computed = match worksheet.decimals(name) {
+        // Whole numbers may not stay whole, so they are not held to no decimals.
+        0 => tinted,
+        decimals => with_decimals(tinted, decimals),
+    };
+    let mut translator = Translator::new(layout, tab.name);
     let mut is_too_long = false;
     for ((row, column), &value) in matrix.cells.indexed_iter() {
         // An input with nothing behind it, such as a made-up embedding, is there to be changed.
@@ -63,22 +69,17 @@ fn fill(writer: &mut Writer, worksheet: &Worksheet, entry: &Entry, layout: &Layo
             entry.work(row, column).filter(|work| !entry.is_input() || !work.operands().is_empty());
         let mut formula = work.map(|work| translator.formula(&work));
         is_too_long |= formula.take_if(|formula| formula.len() > MAX_FORMULA).is_some();
-        let (content, look) = match formula {
-            Some(formula) => {
-                // Whole numbers may not stay whole, so they are not held to no decimals.
-                let decimals = Some(worksheet.decimals(name)).filter(|&decimals| decimals > 0);
-                (
-                    Content::Formula(formula, value),
-                    Look { decimals, fill: Some(colour.tint(0.1)), ..Look::plain(colour) },
-                )
-            }
-            None => (Content::Number(value), Look { is_field: true, ..Look::strong(colour) }),
-        };
-        writer.tab.put(corner.moved(row, column), content, look);
+        let place = corner.moved(row, column);
+        match formula.map(rust_xlsxwriter::Formula::new) {
+            // The result is for programs that show a workbook without calculating it.
+            Some(formula) => tab.put(place, formula.set_result(number(value)), &computed)?,
+            None => tab.put(place, finite(value), &field(plain(colour).set_bold()))?,
+        }
     }
     if matrix.cells.iter().any(|cell| cell.is_infinite()) {
         let last = corner.moved(matrix.rows() - 1, matrix.columns() - 1);
-        writer.tab.highlights.push(([corner, last], format!("{corner}<-1E+80"), Highlight::Masked));
+        let masked = Format::new().set_num_format(r#""-∞";"-∞""#);
+        tab.highlight([corner, last], &format!("{corner}<-1E+80"), masked)?;
     }
     let mut read = HashSet::new();
     entry.worked_formula().inspect(|formula| numbers_read(formula, &mut read));
@@ -88,12 +89,13 @@ fn fill(writer: &mut Writer, worksheet: &Worksheet, entry: &Entry, layout: &Layo
         .collect();
     fixed.sort();
     if is_too_long {
-        writer.remark(
+        tab.remark(
             "These formulas would be too long for a spreadsheet, so the numbers are fixed.",
-        );
+        )?;
     } else if !fixed.is_empty() && entry.work(0, 0).is_some() {
-        writer.remark(&format!("This does not follow changes to {}.", fixed.join(" or ")));
+        tab.remark(&format!("This does not follow changes to {}.", fixed.join(" or ")))?;
     }
+    Ok(())
 }
 
 /// Collects the values whose numbers a formula uses, and not only their shapes or labels.

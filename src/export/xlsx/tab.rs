@@ -1,23 +1,26 @@
-//! A workbook's tabs: what stands in each cell, and how it looks.
+//! A workbook's tabs, written from the top down: headings, remarks, labels and cells.
 
 use std::fmt;
 
+use anyhow::Result;
 use rust_xlsxwriter::{
-    ConditionalFormatFormula, DocProperties, ExcelDateTime, Format, FormatAlign, FormatBorder,
-    Formula, ProtectionOptions, Workbook, Worksheet, XlsxError, utility,
+    Color, ConditionalFormatFormula, DocProperties, ExcelDateTime, Format, FormatAlign,
+    FormatBorder, IntoExcelData, Workbook, Worksheet, utility,
 };
 
 use crate::export::ink::Rgb;
+use crate::lesson::Exercise;
+use crate::sheet::{Matrix, Name};
 use crate::spelling::printable;
 
 /// Spreadsheets have no -∞. This stands in for it, and is shown as it.
-pub const MASKED: f64 = -1e99;
+const MASKED: f64 = -1e99;
 
 /// Of columns, in pixels.
 const LABEL_WIDTH: u32 = 98;
 const NUMBER_WIDTH: u32 = 73;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Place {
     pub row: usize,
     pub column: usize,
@@ -46,157 +49,125 @@ impl fmt::Display for Place {
     }
 }
 
-pub enum Content {
-    Empty,
-    /// Never taken for a formula, whatever it starts with.
-    Text(String),
-    Number(f64),
-    /// With its result, for programs that show a workbook without calculating it.
-    Formula(String, f64),
-    /// A formula that gives text, and at first none.
-    TextFormula(String),
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub struct Look {
-    pub colour: Rgb,
-    pub points: u8,
-    pub is_bold: bool,
-    pub is_at_right: bool,
-    pub fill: Option<Rgb>,
-    pub decimals: Option<usize>,
-    /// Boxed, and free to type in even if the tab is locked.
-    pub is_field: bool,
-}
-
-impl Look {
-    pub fn plain(colour: Rgb) -> Self {
-        Self {
-            colour,
-            points: 11,
-            is_bold: false,
-            is_at_right: false,
-            fill: None,
-            decimals: None,
-            is_field: false,
-        }
-    }
-
-    pub fn strong(colour: Rgb) -> Self {
-        Self { is_bold: true, ..Self::plain(colour) }
-    }
-
-    fn format(self) -> Format {
-        let code = |Rgb([red, green, blue])| u32::from_be_bytes([0, red, green, blue]);
-        let mut format = Format::new().set_font_color(code(self.colour)).set_font_size(self.points);
-        if self.is_bold {
-            format = format.set_bold();
-        }
-        if self.is_at_right {
-            format = format.set_align(FormatAlign::Right);
-        }
-        if let Some(fill) = self.fill {
-            format = format.set_background_color(code(fill));
-        }
-        if let Some(decimals) = self.decimals {
-            format = format.set_num_format(format!("{:.decimals$}", 0.0));
-        }
-        if self.is_field {
-            format = format
-                .set_unlocked()
-                .set_border(FormatBorder::Thin)
-                .set_border_color(code(Rgb::GREY));
-        }
-        format
+impl From<Rgb> for Color {
+    fn from(Rgb([red, green, blue]): Rgb) -> Self {
+        Self::RGB(u32::from_be_bytes([0, red, green, blue]))
     }
 }
 
-/// A look that cells take while a condition holds.
-#[derive(Clone, Copy)]
-pub enum Highlight {
-    Masked,
-    Right,
-    Wrong,
+pub fn plain(colour: Rgb) -> Format {
+    Format::new().set_font_color(colour)
 }
 
-impl Highlight {
-    fn format(self) -> Format {
-        match self {
-            Self::Masked => Format::new().set_num_format(r#""-∞";"-∞""#),
-            Self::Right => Format::new().set_background_color(0xCDEFD6),
-            Self::Wrong => Format::new().set_background_color(0xFBD5D5),
-        }
-    }
+pub fn at_right(colour: Rgb) -> Format {
+    plain(colour).set_align(FormatAlign::Right)
 }
 
+/// Boxed, and free to type in even if the tab is locked.
+pub fn field(format: Format) -> Format {
+    format.set_unlocked().set_border(FormatBorder::Thin).set_border_color(Rgb::GREY)
+}
+
+pub fn with_decimals(format: Format, decimals: usize) -> Format {
+    format.set_num_format(format!("{:.decimals$}", 0.0))
+}
+
+/// Labels stand in column A, and numbers from column B on.
 pub struct Tab {
     pub name: &'static str,
-    cells: Vec<(Place, Content, Look)>,
-    /// The corners of a range, and a condition as it reads for the first of them.
-    pub highlights: Vec<([Place; 2], String, Highlight)>,
-    pub is_locked: bool,
-    pub is_hidden: bool,
+    pub sheet: Worksheet,
+    /// The first row that is still free.
+    pub row: usize,
+    pub last_column: usize,
 }
 
 impl Tab {
     pub fn new(name: &'static str) -> Self {
-        Self { name, cells: Vec::new(), highlights: Vec::new(), is_locked: false, is_hidden: false }
-    }
-
-    pub fn put(&mut self, place: Place, content: Content, look: Look) {
-        self.cells.push((place, content, look));
-    }
-
-    fn worksheet(&self) -> Result<Worksheet, XlsxError> {
         let mut sheet = Worksheet::new();
-        sheet.set_name(self.name)?.set_very_hidden(self.is_hidden).set_screen_gridlines(false);
-        sheet.set_print_fit_to_pages(1, 0).set_formula_result_default("");
-        if self.is_locked {
-            sheet.protect_with_options(&ProtectionOptions {
-                format_columns: true,
-                edit_objects: true,
-                edit_scenarios: true,
-                ..Default::default()
-            });
+        sheet.set_screen_gridlines(false).set_print_fit_to_pages(1, 0);
+        // A formula that gives text shows none until it is calculated.
+        sheet.set_formula_result_default("");
+        Self { name, sheet, row: 0, last_column: 1 }
+    }
+
+    pub fn titled(name: &'static str, exercise: &Exercise, subtitle: &str) -> Result<Self> {
+        let mut tab = Self::new(name);
+        tab.line(&exercise.lesson.title, &plain(Rgb::BLACK).set_bold().set_font_size(16))?;
+        tab.line(subtitle, &plain(Rgb::GREY).set_bold())?;
+        Ok(tab)
+    }
+
+    /// A string is never taken for a formula, whatever it starts with.
+    pub fn put(&mut self, at: Place, content: impl IntoExcelData, format: &Format) -> Result<()> {
+        let (row, column) = at.indices();
+        self.sheet.write_with_format(row, column, content, format)?;
+        self.last_column = self.last_column.max(at.column);
+        Ok(())
+    }
+
+    /// Gives a range `format` while `condition` holds, which is written for its first corner.
+    pub fn highlight(&mut self, range: [Place; 2], condition: &str, format: Format) -> Result<()> {
+        let [(top, left), (bottom, right)] = range.map(Place::indices);
+        let rule = ConditionalFormatFormula::new().set_rule(condition).set_format(format);
+        self.sheet.add_conditional_format(top, left, bottom, right, &rule)?;
+        Ok(())
+    }
+
+    fn line(&mut self, text: &str, format: &Format) -> Result<()> {
+        self.row += 1;
+        self.put(Place::new(self.row - 1, 0), printable(text), format)
+    }
+
+    /// Words in lines short enough to read without scrolling.
+    pub fn remark(&mut self, text: &str) -> Result<()> {
+        const WIDTH: usize = 110;
+        let lines = crate::view::text::wrapped([text.to_owned().into()], WIDTH);
+        for spans in lines.into_iter().filter(|_| !text.is_empty()) {
+            let line: String = spans.iter().map(|span| &*span.content).collect();
+            self.line(line.trim_end(), &plain(Rgb::GREY))?;
         }
-        let last_column = self.cells.iter().map(|(place, ..)| place.indices().1).fold(1, u16::max);
-        sheet.set_column_width_pixels(0, LABEL_WIDTH)?;
-        sheet.set_column_range_width_pixels(1, last_column, NUMBER_WIDTH)?;
-        for (place, content, look) in &self.cells {
-            let ((row, column), format) = (place.indices(), &look.format());
-            match content {
-                Content::Empty => sheet.write_blank(row, column, format),
-                Content::Text(text) => {
-                    sheet.write_with_format(row, column, printable(text), format)
-                }
-                Content::Number(value) => {
-                    sheet.write_with_format(row, column, finite(*value), format)
-                }
-                Content::Formula(formula, value) => {
-                    let formula = Formula::new(formula).set_result(number(*value));
-                    sheet.write_with_format(row, column, formula, format)
-                }
-                Content::TextFormula(formula) => {
-                    sheet.write_with_format(row, column, Formula::new(formula), format)
-                }
-            }?;
+        Ok(())
+    }
+
+    /// A value's name or formula, and what it means.
+    pub fn heading(&mut self, exercise: &Exercise, name: &Name, with_formula: bool) -> Result<()> {
+        let equation = exercise.sheet.entry(name).and_then(|entry| entry.equation());
+        let title = equation.filter(|_| with_formula).unwrap_or(name.to_string());
+        self.row += 1;
+        self.line(&title, &plain(Rgb::of_value(exercise, name)).set_bold().set_font_size(12))?;
+        self.remark(exercise.lesson.about(name).map_or("", |about| &about.meaning))
+    }
+
+    /// A setting, which no formula can read.
+    pub fn word(&mut self, word: &str) -> Result<()> {
+        self.row += 1;
+        self.put(Place::new(self.row - 1, 1), printable(word), &plain(Rgb::BLACK))
+    }
+
+    /// Writes a matrix's labels, and returns the place of its first cell.
+    pub fn labels(&mut self, matrix: &Matrix) -> Result<Place> {
+        let format = at_right(Rgb::GREY);
+        if !matrix.is_scalar() {
+            let top = Place::new(self.row, 0);
+            for column in 0..matrix.columns() {
+                self.put(
+                    top.moved(0, 1 + column),
+                    printable(&matrix.column_label(column)),
+                    &format,
+                )?;
+            }
+            for row in 0..matrix.rows() {
+                self.put(top.moved(1 + row, 0), printable(&matrix.row_label(row)), &format)?;
+            }
+            self.row += 1;
         }
-        for (corners, condition, highlight) in &self.highlights {
-            let [(top, left), (bottom, right)] = corners.map(Place::indices);
-            let rule = ConditionalFormatFormula::new().set_rule(condition.as_str());
-            sheet.add_conditional_format(
-                top,
-                left,
-                bottom,
-                right,
-                &rule.set_format(highlight.format()),
-            )?;
-        }
-        Ok(sheet)
+        self.row += matrix.rows();
+        Ok(Place::new(self.row - matrix.rows(), 1))
     }
 }
 
-fn finite(value: f64) -> f64 {
+/// A number that a cell can hold.
+pub fn finite(value: f64) -> f64 {
     // Adding 0 turns -0 into 0.
     if value == f64::NEG_INFINITY { MASKED } else { value + 0.0 }
 }
@@ -210,12 +181,14 @@ pub fn number(value: f64) -> String {
 }
 
 /// The bytes of a workbook. Its date is fixed, so the same tabs give the same bytes.
-pub fn workbook(tabs: &[Tab]) -> Result<Vec<u8>, XlsxError> {
+pub fn workbook(tabs: impl IntoIterator<Item = Tab>) -> Result<Vec<u8>> {
     let mut book = Workbook::new();
     let date = ExcelDateTime::from_ymd(1980, 1, 1)?;
     book.set_properties(&DocProperties::new().set_creation_datetime(&date));
-    for tab in tabs {
-        book.push_worksheet(tab.worksheet()?);
+    for Tab { name, mut sheet, last_column, .. } in tabs {
+        sheet.set_name(name)?.set_column_width_pixels(0, LABEL_WIDTH)?;
+        sheet.set_column_range_width_pixels(1, last_column as u16, NUMBER_WIDTH)?;
+        book.push_worksheet(sheet);
     }
-    book.save_to_buffer()
+    Ok(book.save_to_buffer()?)
 }
