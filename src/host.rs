@@ -7,7 +7,7 @@ mod terminal;
 use std::hash::{BuildHasher, RandomState};
 
 pub use store::{Store, home};
-pub use terminal::{Session, Watch};
+pub use terminal::{Session, Watch, columns, rewrite_line};
 
 /// A seed that is short enough to read out.
 pub fn fresh_seed() -> u64 {

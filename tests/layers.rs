@@ -95,9 +95,7 @@ fn only_cli_uses_clap_and_only_host_uses_crossterm() {
     for (module, path, code) in sources() {
         for (library, owner) in [("clap", "cli"), ("crossterm", "host")] {
             let is_used = words(&code).any(|word| word.split('_').next() == Some(library));
-            // Training's progress bar asks for the terminal's width, and clears its own line.
-            let is_excused = library == "crossterm" && path.ends_with("cli/model/progress.rs");
-            assert!(module == owner || !is_used || is_excused, "{} uses {library}", path.display());
+            assert!(module == owner || !is_used, "{} uses {library}", path.display());
         }
     }
 }

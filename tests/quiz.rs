@@ -246,6 +246,6 @@ fn a_closed_pipe_keeps_the_verdict() {
 fn a_look_at_other_numbers_keeps_the_place() {
     let home = Home::with("progress.json", include_str!("fixtures/progress-1.json"));
     let mut terminal = Terminal::open(&home, &["learn", "xl", "--seed", "3"]);
-    assert_eq!(terminal.see("step 1 of").press(" ").see("step 2 of").press("q").finish(), 0);
+    assert_eq!(terminal.see("step 1 of").press("  ").see("step 2 of").press("q").finish(), 0);
     assert_eq!(home.json(&["progress"])["lessons"]["xl"]["step"], 12);
 }

@@ -49,7 +49,7 @@ fn ctrl_c_and_sigterm_restore_the_terminal_and_keep_the_place() {
     for by_signal in [false, true] {
         let home = Home::default();
         let mut terminal = learn(&home);
-        terminal.press(PAGE_DOWN).see("step 2 of");
+        terminal.press(PAGE_DOWN).press(PAGE_DOWN).see("step 2 of");
         if by_signal {
             signal(&terminal, "-TERM")
         } else {
@@ -69,7 +69,7 @@ fn ctrl_z_hands_the_terminal_to_the_shell_and_back() {
     let mut terminal = Terminal::run(&home, "sh", &["-mc", &script], (80, 24));
     terminal.see("step 1 of").press("\x1a").see("paused");
     assert!(terminal.is_restored());
-    terminal.press("\n").see("One word reads the sentence").press(" ").see("step 2 of");
+    terminal.press("\n").see("the road ahead").press(" ").see("One word reads the sentence");
     terminal.press("q").see("ended 0");
 }
 
@@ -114,7 +114,7 @@ fn a_long_paste_fires_no_keys() {
     let mut terminal = learn(&home);
     terminal.paste(&"q  ".repeat(2000)).see("press e first").see("step 1 of");
     terminal
-        .press(" e")
+        .press("  e")
         .paste("cat\t1\t2\t3\t4\r\n猫\t0,5\t0\t0\t-7\r\n")
         .press("\rf")
         .see("猫")
@@ -125,8 +125,8 @@ fn a_long_paste_fires_no_keys() {
 fn resizing_keeps_the_place() {
     let home = Home::default();
     let mut terminal = learn(&home);
-    terminal.press(END).press(PAGE_UP).see("step 26 of").resize(30, 10).see("Too small");
-    terminal.resize(160, 48).see("step 26 of").see("Earlier");
+    terminal.press(END).press(PAGE_UP).see("Recap]").resize(30, 10).see("Too small");
+    terminal.resize(160, 48).see("Recap]").see("softmax");
 }
 
 #[test]
@@ -157,7 +157,7 @@ fn the_theme_is_remembered() {
 fn a_click_selects_a_cell_unless_the_mouse_is_off() {
     let home = Home::default();
     let mut terminal = learn(&home);
-    terminal.press("  f ").see("What the model has learned");
+    terminal.press("   f ").see("What the model has learned");
     terminal.press("\x1b[<0;13;8M").see("Wq[1,1] = 0");
     let mut quiet = Terminal::open(&home, &["learn", "xl", "--no-mouse"]);
     assert_eq!(quiet.frame().parser.screen().mouse_protocol_mode(), vt100::MouseProtocolMode::None);

@@ -1,6 +1,11 @@
+mod guides;
 pub mod random_use;
 
 use std::sync::Arc;
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::style::Color;
 
 use super::keys;
 use super::{Action, Context};
@@ -53,6 +58,16 @@ impl Desk {
         self.0.view(DESIGN_SIZE).lines().join("\n")
     }
 
+    /// The figures that stand on a band, in reading order.
+    pub fn banded(&self) -> String {
+        let mut buffer = Buffer::empty(Rect::new(0, 0, 80, 24));
+        self.0.draw(&mut buffer);
+        let cells = buffer.content.iter();
+        let text: String =
+            cells.map(|c| if c.bg == Color::Reset { " " } else { c.symbol() }).collect();
+        text.split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+
     #[track_caller]
     pub fn shows(&mut self, text: &str) -> &mut Self {
         assert!(self.screen().contains(text), "{text:?} is not in:\n{}", self.screen());
@@ -68,24 +83,21 @@ impl Desk {
 
 #[test]
 fn a_product_is_laid_out_as_on_paper() {
-    let screen = Desk::at("B").press(" ").screen();
+    let mut desk = Desk::at("B");
+    let screen = desk.press(" ").screen();
+    assert_eq!(desk.banded(), "0.49 -0.09 -1.91 0.89 1 -1 1 0");
     let expected = [
-        " Term B: the word asks how far back to look                        B = q @ Rp.T",
+        "                           3    │   0.11    0.89    0.83    0.00 │",
         "",
-        "        K   Rp            Rp.T   3 back  2 back  1 back  0 back",
-        " q      A   [B]           0    │  -0.85  ( 0.49)   1.38    1.00 │",
-        " bias   C   D             1    │  -0.86  (-0.09)  -0.16   -1.00 │",
-        "                          2    │  -1.14  (-1.91)  -1.84   -1.00 │",
-        "                          3    │   0.11  ( 0.89)   0.83    0.00 │",
-        " q       0   1   2   3    B         the     cat     sat    down",
-        " down │( 1)(-1)( 1)( 0)│  down │      ·  [-1.33]      ·       · │",
+        " q       0   1   2   3     B         the     cat     sat    down",
+        " down │  1  -1   1   0 │   down │      ·  [-1.33]      ·       · │",
         "",
         " B[0,1] = row 0 of q · column 1 of Rp.T",
         "        ≈ 1×0.49 + (-1)×(-0.09) + 1×(-1.91) + 0×0.89",
         "        = 0.49 + 0.09 - 1.91 + 0",
         "        = -1.33",
     ];
-    assert_eq!(screen.lines().skip(3).take(expected.len()).collect::<Vec<_>>(), expected);
+    assert!(screen.contains(&expected.join("\n")), "{screen}");
 }
 
 #[test]
@@ -103,7 +115,15 @@ fn cells_are_revealed_taken_back_and_filled_in() {
         .press("⇟")
         .shows("-1.13")
         .shows("likes 0 back");
-    desk.press("⇟").shows("Term C").press("⌫").shows("Term B").shows("-1.13");
+    desk.press("⇟")
+        .shows("Next: C")
+        .press("⇟")
+        .shows("Term C")
+        .press("⌫")
+        .shows("Next: C")
+        .press("⌫")
+        .shows("Term B")
+        .shows("-1.13");
 }
 
 #[test]
@@ -152,7 +172,7 @@ fn by_hand_names_a_slip_and_gives_follow_through() {
         .shows("cannot read");
     Desk::at("R").press("b0.0523⏎").shows("degrees");
     let mut desk = Desk::at("S");
-    desk.press("b2.86⏎").shows("✗").press("⇟⇟⇟1.43⏎").shows("✓").shows("S[0,1]");
+    desk.press("b2.86⏎").shows("✗").press("⇟⇟⇟⇟1.43⏎").shows("✓").shows("S[0,1]");
     assert_eq!(desk.0.context.progress.lessons["xl"].stages["Sum"].wrong, 1);
 }
 
@@ -192,14 +212,14 @@ fn autoplay_runs_to_the_end_and_stops_at_any_key() {
 }
 
 #[test]
-fn sixty_clicks_present_xl_and_the_next_one_opens_the_next_lesson() {
+fn seventy_clicks_present_xl_and_the_next_one_opens_the_next_lesson() {
     let [xl, shift] = ["xl", "shift"].map(|id| exercise(id, &Setup::default()));
     let mut alone = Desk::new(Present::new(xl.clone(), []));
-    alone.press(&"→".repeat(60)).shows("Challenge").press("→→").shows("Challenge");
+    alone.press(&"→".repeat(70)).shows("Challenge").press("→→").shows("Challenge");
     assert_eq!(alone.press(".").screen(), "");
     alone.press("q").shows("Challenge");
     Desk::new(Present::new(xl, [shift]))
-        .press(&"→".repeat(61))
+        .press(&"→".repeat(71))
         .lacks("Challenge")
         .press("←")
         .shows("Challenge");
@@ -211,7 +231,7 @@ fn the_class_is_asked_before_it_is_told() {
         exercise("xl", &Setup { stages: vec!["B".into()], ..Setup::default() }),
         [],
     ));
-    desk.press("c").shows("-1.33").shows(" D ").lacks("✓").lacks("[-1.33]");
+    desk.press("c").shows("-1.33").shows(" 4) ").lacks("✓").lacks("[-1.33]");
     desk.press("→").shows("[-1.33]").shows("-1.33   ✓").shows("✗");
     desk.press("x").shows("B[0,0] = row 0").lacks("-1.13").press("→").shows("[-1.13]");
 }

@@ -18,6 +18,7 @@ use crate::spelling::printable_lines;
 use crate::view::Size;
 use events::Input;
 use tty::Terminal;
+pub use tty::{columns, rewrite_line};
 pub use watch::Watch;
 
 /// How often a watched file is looked at.

@@ -146,9 +146,10 @@ fn a_question_looks_the_same_with_another_answer() {
 #[test]
 fn hints_come_in_steps_and_end_in_the_working() {
     let mut desk = at("Work out B");
-    assert!(!desk.screen().contains("( 0.44)"));
+    assert_eq!(desk.banded(), "");
     desk.press("⇥").shows("B[0,1] = row 0 of q · column 1 of Rp.T");
-    desk.press("⇥").shows("Use row 0 of q and row 1 of Rp.").shows("( 0.44)");
+    desk.press("⇥").shows("Use row 0 of q and row 1 of Rp.");
+    assert_eq!(desk.banded(), "0.44 0.89 1.00 0.35 1 1 0 -1");
     desk.press("⇥").shows("1×0.44 + 1×0.89 + 0×1.00 + (-1)×0.35").shows("give up");
     assert!(!desk.screen().contains("0.98"));
     desk.press("⇥").shows("= 0.98");

@@ -5,7 +5,7 @@
 use std::io::{self, IsTerminal, Write};
 use std::time::{Duration, Instant};
 
-use crossterm::terminal::{self, Clear, ClearType};
+use crate::host;
 
 const BAR_WIDTH: usize = 24;
 const CURVE_WIDTH: usize = 60;
@@ -40,10 +40,10 @@ impl Progress {
             }
         } else if last || self.drawn.is_none_or(|drawn| drawn.elapsed() > REDRAW_EVERY) {
             // A line that wrapped could not be drawn over.
-            let columns = terminal::size().map_or(0, |(columns, _)| usize::from(columns));
+            let columns = host::columns();
             let mut bar = self.bar();
             bar.truncate(columns.checked_sub(1).unwrap_or(bar.len()));
-            _ = write!(io::stderr(), "\r{bar}{}", Clear(ClearType::UntilNewLine));
+            host::rewrite_line(&bar);
             self.drawn = Some(Instant::now());
         }
     }

@@ -1,6 +1,6 @@
 //! The real terminal: taking it over, giving it back whatever happens, and hearing from it.
 
-use std::io::{self, BufWriter, IsTerminal, Stdout};
+use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 use std::mem::ManuallyDrop;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
@@ -29,6 +29,16 @@ pub struct Terminal {
 pub fn is_present() -> bool {
     let is_dumb = std::env::var_os("TERM").is_some_and(|term| term == "dumb");
     io::stdin().is_terminal() && io::stdout().is_terminal() && !is_dumb
+}
+
+/// The terminal's width, or 0 if there is none.
+pub fn columns() -> usize {
+    terminal::size().map_or(0, |(columns, _)| columns.into())
+}
+
+/// Writes `text` over the line that standard error is on.
+pub fn rewrite_line(text: &str) {
+    _ = write!(io::stderr(), "\r{text}{}", terminal::Clear(terminal::ClearType::UntilNewLine));
 }
 
 impl Terminal {
