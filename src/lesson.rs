@@ -3,6 +3,7 @@
 mod build;
 pub mod course;
 mod diagram;
+mod equation;
 mod exercise;
 mod file;
 mod given;
@@ -25,6 +26,7 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 pub use diagram::Diagram;
+pub use equation::{Equation, Progress, Term};
 pub use exercise::{Exercise, Setup, TEXT};
 pub use file::Colour;
 pub use panel::{Operand, Panel};
@@ -56,6 +58,7 @@ pub struct Lesson {
     pub values: Vec<About>,
     pub steps: Vec<Step>,
     pub diagrams: Vec<Diagram>,
+    pub equations: Vec<Equation>,
     /// By stage: what is said beside the diagram as that stage opens.
     pub leads: HashMap<String, Prose>,
     /// The values that the number keys switch off and on.
@@ -104,6 +107,8 @@ pub struct Step {
     pub point: Prose,
     /// Among the lesson's diagrams.
     pub diagram: Option<usize>,
+    /// Among the lesson's equations.
+    pub equation: Option<usize>,
     /// The matrices that fill in cell by cell, in order.
     pub fill: Vec<Name>,
     /// The cells worth working, as typed: `B[0,1]`, `q[0,-1]`.
@@ -156,7 +161,7 @@ impl Lesson {
         self.values.iter().find(|about| &*about.name == name)
     }
 
-    /// A value's colour, which its parts share.
+    /// A value's colour, which its parts share. The name that it is shown under will do.
     pub fn colour(&self, name: &str) -> Option<Colour> {
         self.colours.get(owner(name)).copied()
     }

@@ -20,6 +20,7 @@ mod input;
 mod lesson;
 mod lint;
 mod marking;
+mod maths;
 mod model;
 mod plain;
 mod probe;

@@ -10,6 +10,7 @@ mod error;
 mod evaluator;
 mod formula;
 pub mod functions;
+mod names;
 mod node;
 mod operator;
 mod parse;
@@ -18,6 +19,7 @@ pub mod slips;
 mod trace;
 mod value;
 mod work;
+mod written;
 
 #[cfg(test)]
 mod tests;
@@ -29,6 +31,7 @@ pub use arithmetic::{Arithmetic, Line};
 pub use entry::{Entry, Pin};
 pub use error::Error;
 pub use formula::Formula;
+pub use names::Names;
 pub use operator::{Operator, Spreadsheet};
 pub use parse::{SyntaxError, is_name, parse_call};
 pub use rule::{Definition, Labelling, Source};
@@ -55,6 +58,7 @@ pub struct Sheet {
     /// Every replay of a slip builds this anew, so it has a fast hash.
     index: foldhash::HashMap<Name, usize>,
     rounding: Option<Rounding>,
+    names: Arc<Names>,
 }
 
 impl Sheet {
@@ -68,7 +72,9 @@ impl Sheet {
                 break;
             }
         }
-        Ok(Self::default().rebuilt(rule::in_order(&rules)?, HashMap::new(), None))
+        let rules = rule::in_order(&rules)?;
+        let empty = Self { names: Arc::new(Names::new(&rules)), ..Self::default() };
+        Ok(empty.rebuilt(rules, HashMap::new(), None))
     }
 
     /// Every value, parts included, each after those that it is computed from.
@@ -80,17 +86,30 @@ impl Sheet {
         self.index.get(name).map(|&index| &*self.entries[index])
     }
 
-    /// The name that a person means by `typed`. Case matters only where it tells two apart.
+    /// The name that a person means by `typed`, which may be the name that it is shown under.
+    /// Case matters only where it tells two apart.
     pub fn resolve(&self, typed: &str) -> Result<Name, Error> {
-        spelling::resolve(typed, self.names()).map(Name::from).ok_or_else(|| self.unknown(typed))
+        let shown = self.names.meant(typed).filter(|_| self.entry(typed).is_none());
+        let shown = shown.filter(|name| self.entry(name).is_some()).cloned();
+        let own = || spelling::resolve(typed, self.own_names()).map(Name::from);
+        shown.or_else(own).ok_or_else(|| self.unknown(typed))
     }
 
-    fn names(&self) -> impl Iterator<Item = &str> {
+    pub fn names(&self) -> &Names {
+        &self.names
+    }
+
+    /// The name that people read for the value `name`.
+    pub fn shown<'a>(&'a self, name: &'a str) -> &'a str {
+        self.names.shown(name)
+    }
+
+    fn own_names(&self) -> impl Iterator<Item = &str> {
         self.entries().map(|entry| &**entry.name())
     }
 
     fn unknown(&self, name: &str) -> Error {
-        Error::unknown(name, self.names())
+        Error::unknown(name, self.own_names())
     }
 
     pub fn value(&self, name: &str) -> Result<&Value, Error> {
@@ -104,8 +123,8 @@ impl Sheet {
 
     /// The value of a formula over this sheet's names.
     pub fn evaluate(&self, formula: &Formula) -> Result<Value, Error> {
-        let mut evaluator =
-            Evaluator { look_up: &|name| self.value(name).cloned(), spent: 0, is_on_paper: false };
+        let look_up = &|name: &str| self.value(name).cloned();
+        let mut evaluator = Evaluator { look_up, names: &self.names, spent: 0, is_on_paper: false };
         Ok(evaluator.evaluate(&rule::spelled_out(formula)?)?.value)
     }
 
@@ -162,7 +181,9 @@ impl Sheet {
         for (name, formula) in formulas {
             let source = Source::Formula(formula);
             let definition = match self.entry(&name) {
-                Some(entry) => Definition { source, ..entry.rule.definition.clone() },
+                Some(entry) => {
+                    Definition { source, written: None, ..entry.rule.definition.clone() }
+                }
                 None => Definition::new(name.clone(), source),
             };
             for rule in rule::compile(definition)? {
@@ -213,7 +234,7 @@ impl Sheet {
         mut pins: HashMap<Name, Pin>,
         rounding: Option<Rounding>,
     ) -> Self {
-        let mut sheet = Self { rounding, ..Self::default() };
+        let mut sheet = Self { rounding, names: self.names.clone(), ..Self::default() };
         sheet.index.reserve(rules.len());
         let mut is_changed: Vec<bool> = Vec::with_capacity(rules.len());
         let mut spent = 0;
@@ -249,7 +270,7 @@ impl Sheet {
         let is_part = rule.definition.name.contains('.');
         let rounding = self.rounding.filter(|rounding| rounding.of_parts || !is_part);
         let look_up = &|name: &str| self.value(name).cloned();
-        let mut evaluator = Evaluator { look_up, spent, is_on_paper };
+        let mut evaluator = Evaluator { look_up, names: &self.names, spent, is_on_paper };
         Entry::evaluate(rule, pin, &mut evaluator, by_parts, rounding.map(|r| r.digits))
     }
 }

@@ -3,6 +3,7 @@
 mod arrange;
 mod big;
 mod diagram;
+mod equation;
 mod formulas;
 mod grid;
 mod marking;

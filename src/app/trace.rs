@@ -113,8 +113,10 @@ impl Trace {
         let (theme, stop) = (scene.theme, self.stop());
         let scene = scene.focused(Some(stop.cell.clone()));
         let meaning = scene.exercise.meaning(&stop.cell.name);
-        let name =
-            vec![theme.span(format!("{}: ", stop.cell.name), scene.style(&stop.cell.name).bold())];
+        let name = vec![theme.span(
+            format!("{}: ", scene.sheet().shown(&stop.cell.name)),
+            scene.style(&stop.cell.name).bold(),
+        )];
         let title = meaning.map(|meaning| text::hanging(name, [theme.plain(meaning)], room.width));
         let lists = below.unwrap_or_else(|| {
             let mut lists = self.list(&scene, Side::Operands, room.width);

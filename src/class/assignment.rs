@@ -118,7 +118,7 @@ fn bits<'a>(worksheet: &Worksheet, names: impl Iterator<Item = &'a Name>) -> Vec
 pub fn answer_table(problems: &[(Variant, Problem)]) -> String {
     let first = &problems[0].1.worksheet;
     let cells: Vec<_> = first.cells().collect();
-    let headings = cells.iter().map(|cell| first.sheet().title(cell));
+    let headings = cells.iter().map(|cell| first.sheet().address(cell));
     let mut table = csv::row(["variant", "seed"].map(str::to_owned).into_iter().chain(headings));
     for (variant, Problem { worksheet, .. }) in problems {
         let answer = |cell| match worksheet.sheet().number(cell) {

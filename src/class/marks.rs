@@ -103,7 +103,7 @@ pub fn mark(assignment: &Assignment, path: &Path, seeds: Option<&Seeds>) -> Resu
     let students: BTreeMap<usize, Student> = marked.collect();
 
     let cells: Vec<String> =
-        columns.cells.iter().map(|(_, cell)| usual.sheet().title(cell)).collect();
+        columns.cells.iter().map(|(_, cell)| usual.sheet().address(cell)).collect();
     let problems = columns.remarks.iter().cloned().chain(problems(&cells, &students)).collect();
     let shared_numbers = (!has_variants).then(|| match assignment.setup.seed {
         Some(seed) => format!("the numbers of seed {seed}"),

@@ -4,7 +4,7 @@ use std::fmt;
 
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::lesson::{Colour, Exercise, Paragraph, Run, Tone, Wording};
+use crate::lesson::{Colour, Exercise, Paragraph, Tone, Wording};
 use crate::spelling::printable;
 use crate::view::transcript;
 
@@ -104,37 +104,6 @@ pub fn line(exercise: &Exercise, wording: &Wording) -> Line {
     lines.join(&Ink::plain(" "))
 }
 
-/// `wording` without its sentences about keys to press, which mean nothing on paper.
-pub fn without_keys(mut wording: Wording) -> Wording {
-    let names_a_key = |pair: &[Run]| {
-        pair[1].tone == Tone::Strong && pair[0].text.to_lowercase().ends_with("press ")
-    };
-    for paragraph in &mut wording.paragraphs {
-        let sentences = sentences(&paragraph.runs).into_iter();
-        paragraph.runs =
-            sentences.filter(|runs| !runs.windows(2).any(names_a_key)).flatten().collect();
-    }
-    wording.paragraphs.retain(|paragraph| !paragraph.runs.is_empty());
-    wording
-}
-
-fn sentences(runs: &[Run]) -> Vec<Vec<Run>> {
-    let mut sentences = vec![Vec::new()];
-    for &Run { ref text, tone } in runs {
-        let mut rest = text.as_str();
-        while !rest.is_empty() {
-            let end = [". ", "? ", "! "].iter().filter_map(|stop| rest.find(stop)).min();
-            let end = end.filter(|_| tone == Tone::Plain).map(|at| at + 2);
-            let (text, after) = rest.split_at(end.unwrap_or(rest.len()));
-            let last = sentences.len() - 1;
-            sentences[last].push(Run { text: text.to_owned(), tone });
-            sentences.extend(end.map(|_| Vec::new()));
-            rest = after;
-        }
-    }
-    sentences
-}
-
 /// A label that cannot stretch its table.
 pub fn shortened(label: &str) -> String {
     const LONGEST: usize = 16;
@@ -159,18 +128,4 @@ pub fn escaped(text: &str) -> String {
         }
     }
     safe
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::lesson::Prose;
-    use crate::sheet::Sheet;
-
-    #[test]
-    fn only_sentences_about_keys_are_dropped() {
-        let text = "They press on. Select a cell and press **e**. It is 0.5 wide.\n\nPress **q**.";
-        let wording = Prose::parse(text, 0..0).unwrap().wording(&Sheet::default(), 2);
-        assert_eq!(without_keys(wording).text(), "They press on. It is 0.5 wide.");
-    }
 }

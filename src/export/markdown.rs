@@ -28,7 +28,7 @@ pub fn show(out: &mut dyn Write, exercise: &Exercise) -> io::Result<()> {
             block(escaped(&misfit))?;
             continue;
         }
-        block(prose(&exercise.wording(&step.text)))?;
+        block(prose(&exercise.printed(&step.text)))?;
         for rows in exercise.table(step).split(Vec::is_empty) {
             let cell = |wording: &Wording| prose(wording).replace("\n\n", " ");
             block(table(rows.iter().map(|row| row.iter().map(cell).collect()).collect(), "---"))?;

@@ -7,7 +7,7 @@ use ratatui::layout::Rect;
 use ratatui::style::{Color, Modifier};
 use unicode_width::UnicodeWidthStr;
 
-use super::ink::{Rgb, escaped, without_keys};
+use super::ink::{Rgb, escaped};
 use crate::lesson::{Exercise, Reveal};
 use crate::view::{self, Colours, DESIGN_SIZE, Palette, Scene, Size, StepView, Theme, transcript};
 
@@ -24,10 +24,10 @@ pub fn step(exercise: &Exercise, place: usize, with_words: bool, palette: Palett
     let scene = Scene::new(exercise, &theme).focused(focus);
     let mut view = StepView::new(exercise, place, &Reveal::ALL);
     if with_words {
-        let mut words = exercise.wording(&step.text);
+        let mut words = exercise.printed(&step.text);
         words.paragraphs.extend(transcript::closing(exercise, step).paragraphs);
         let width = DESIGN_SIZE.page().width;
-        view.instead_of_prose = Some(view::text::prose(&scene, &without_keys(words), width, 1));
+        view.instead_of_prose = Some(view::text::prose(&scene, &words, width, 1));
     }
     let draw = if with_words { view::step } else { view::slide };
     // A picture cannot scroll, so it grows until all is in sight.

@@ -1,6 +1,7 @@
 //! From a lesson file to a lesson, with each fault traced to its place in the file.
 
 mod guides;
+mod notation;
 mod questions;
 mod steps;
 mod values;
@@ -97,7 +98,12 @@ fn lookalike(character: char) -> Option<String> {
 impl Lesson {
     pub fn parse(id: &str, source: SourceFile) -> Result<Self, LessonErrors> {
         let file = read(&source).map_err(|error| LessonErrors(vec![error]))?;
-        let mut builder = Builder { source: &source, errors: Vec::new(), sheet: Sheet::default() };
+        let mut builder = Builder {
+            source: &source,
+            errors: Vec::new(),
+            sheet: Sheet::default(),
+            format: file.format,
+        };
         let values = builder.values(&file);
         builder.stop_on_errors()?;
 
@@ -108,13 +114,15 @@ impl Lesson {
             builder.report(digits.span().start, format!("digits may be 0 to {MAX_DIGITS}"));
         }
         let diagrams = builder.diagrams(&file);
+        let equations = builder.equations(&file);
         let lesson = Self {
             id: id.to_owned(),
             key: id.to_owned(),
             title: file.title.clone(),
             summary: file.summary.clone(),
             digits: file.digits.as_ref().map_or(2, |digits| *digits.get_ref()),
-            steps: builder.steps(&file.steps, &diagrams),
+            steps: builder.steps(&file.steps, &diagrams, &equations),
+            equations,
             diagrams,
             leads: builder.leads(&file),
             switches: builder.names(&file.switches),
@@ -158,6 +166,7 @@ struct Builder<'a> {
     source: &'a SourceFile,
     errors: Vec<LessonError>,
     sheet: Sheet,
+    format: i64,
 }
 
 impl Builder<'_> {
@@ -215,8 +224,8 @@ impl Builder<'_> {
 
     fn prose<'t>(&mut self, text: impl Into<Option<&'t Text>>) -> Prose {
         let Some(text) = text.into() else { return Prose::default() };
-        let prose =
-            self.parsed(text, Prose::parse(text.get_ref(), text.span())).unwrap_or_default();
+        let parse = if self.format == 1 { Prose::parse_format_1 } else { Prose::parse };
+        let prose = self.parsed(text, parse(text.get_ref(), text.span())).unwrap_or_default();
         for (formula, offset) in prose.formulas() {
             let names = formula.names();
             if names.iter().any(|name| self.sheet.entry(name).is_none()) {

@@ -1,6 +1,9 @@
 //! A picture of a lesson's computation, drawn as text with the names of values in it.
 
+use unicode_width::UnicodeWidthStr;
+
 use super::{Exercise, Lesson, Step};
+use crate::maths;
 use crate::sheet::slips::owner;
 use crate::sheet::{Name, Sheet};
 use crate::spelling::printable;
@@ -22,6 +25,7 @@ pub struct Piece {
 
 impl Diagram {
     /// Each word of `drawing` that names a matrix of `sheet` stands for it, with or without `.T`.
+    /// It may be the name that the matrix is shown under, and gives way to that if it is not.
     pub(super) fn new(name: &str, drawing: &str, offset: usize, sheet: &Sheet) -> Self {
         let rows = drawing.trim_end().lines().map(|line| pieces(line.trim_end(), sheet)).collect();
         Self { name: printable(name), rows, offset }
@@ -34,14 +38,20 @@ impl Diagram {
 }
 
 fn pieces(line: &str, sheet: &Sheet) -> Vec<Piece> {
-    let is_in_word = |next: char| next.is_alphanumeric() || "_.'".contains(next);
+    let is_in_word = |next: char| maths::is_in_name(next) || ".'".contains(next);
     let mut pieces: Vec<Piece> = Vec::new();
     let mut rest = line;
     while let Some(first) = rest.chars().next() {
         let end = rest.find(|next| is_in_word(next) != is_in_word(first)).unwrap_or(rest.len());
         let (word, after) = rest.split_at(end);
         let name = word.strip_suffix(".T").unwrap_or(word);
-        let value = sheet.entry(name).filter(|entry| entry.matrix().is_some());
+        let primed = name.replace('\'', "′");
+        let value =
+            sheet.entry(name).or_else(|| sheet.entries().find(|entry| entry.shown() == primed));
+        let value = value.filter(|entry| entry.matrix().is_some());
+        let shown =
+            value.map_or(word.to_owned(), |entry| entry.shown().to_owned() + &word[name.len()..]);
+        let word = &format!("{shown}{}", " ".repeat(word.width().saturating_sub(shown.width())));
         match (pieces.last_mut(), value.map(|entry| entry.name().clone())) {
             (Some(Piece { text, value: None }), None) => text.push_str(&printable(word)),
             (_, value) => pieces.push(Piece { text: printable(word), value }),

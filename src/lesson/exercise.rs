@@ -80,6 +80,11 @@ impl Exercise {
         prose.wording(&self.sheet, self.digits)
     }
 
+    /// [`Self::wording`] for a page or for lines of text, which have no keys to press.
+    pub fn printed(&self, prose: &Prose) -> Wording {
+        prose.printed(&self.sheet, self.digits)
+    }
+
     pub fn table(&self, step: &Step) -> Vec<Vec<Wording>> {
         step.table.iter().map(|row| row.iter().map(|cell| self.wording(cell)).collect()).collect()
     }

@@ -19,8 +19,7 @@ pub struct Version {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct File {
-    #[serde(rename = "format")]
-    _format: i64,
+    pub format: i64,
     pub title: String,
     #[serde(default)]
     pub summary: String,
@@ -46,6 +45,8 @@ pub struct File {
     #[serde(default)]
     pub stages: BTreeMap<Text, Text>,
     #[serde(default)]
+    pub equations: BTreeMap<Text, EquationEntry>,
+    #[serde(default)]
     pub steps: Vec<StepEntry>,
     #[serde(default)]
     pub questions: Vec<QuestionEntry>,
@@ -63,6 +64,9 @@ pub struct ValueEntry {
     pub shape: Option<Text>,
     #[serde(default)]
     pub about: String,
+    pub display: Option<Text>,
+    pub caption: Option<Text>,
+    pub written: Option<Text>,
     pub symbol: Option<String>,
     #[serde(default)]
     pub learned: bool,
@@ -107,6 +111,7 @@ pub struct StepEntry {
     pub title: Text,
     pub point: Option<Text>,
     pub diagram: Option<Text>,
+    pub equation: Option<Text>,
     #[serde(default)]
     pub fill: Vec<Text>,
     pub cells: Option<Vec<Text>>,
@@ -123,6 +128,24 @@ pub struct StepEntry {
     pub predict: Option<PredictionEntry>,
     #[serde(default)]
     pub terms: BTreeMap<String, Text>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct EquationEntry {
+    pub sum: Option<Text>,
+    #[serde(default)]
+    pub terms: Vec<TermEntry>,
+    #[serde(default)]
+    pub lines: Vec<TermEntry>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct TermEntry {
+    pub written: Text,
+    pub name: Option<Text>,
+    pub values: Vec<Text>,
 }
 
 #[derive(Deserialize)]

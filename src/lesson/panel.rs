@@ -77,8 +77,8 @@ impl Operand {
         formula.as_operand().map(|(name, is_transposed)| Self { name: name.clone(), is_transposed })
     }
 
-    pub fn title(&self) -> String {
-        format!("{}{}", self.name, if self.is_transposed { ".T" } else { "" })
+    pub fn title(&self, sheet: &Sheet) -> String {
+        format!("{}{}", sheet.shown(&self.name), if self.is_transposed { ".T" } else { "" })
     }
 
     /// The cell at a row and column as shown.

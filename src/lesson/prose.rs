@@ -2,11 +2,13 @@
 //!
 //! `{P[0,1]}` is a figure and `{100 * P[0,1]:0}` one with its own decimals. `{if A}…{else}…{end}`
 //! chooses. `{claim A}…{end}` does too, and must hold on the lesson's own numbers.
+//! `{screen}…{end}` holds words about keys, which mean nothing on paper.
 
 mod reader;
 
 use std::ops::Range;
 
+use super::wording::is_command;
 use super::{Paragraph, Run, Tone, Wording};
 use crate::figure;
 use crate::sheet::{Formula, Sheet, SyntaxError, Value};
@@ -22,6 +24,7 @@ pub struct Prose {
 #[derive(Clone, Debug)]
 enum Part {
     Words(String),
+    Screen(Vec<Part>),
     Figure {
         formula: Formula,
         digits: Option<usize>,
@@ -42,11 +45,18 @@ const CODE: char = '\u{1}';
 const STRONG: char = '\u{2}';
 const MISFIT: char = '\u{3}';
 const ITEM: char = '\u{4}';
+/// In format 1, the sentence that holds this is only for the screen.
+const KEY: char = '\u{5}';
 const PARAGRAPH: char = '\n';
 
 impl Prose {
     pub fn parse(text: &str, span: Range<usize>) -> Result<Self, SyntaxError> {
-        Ok(Self { parts: reader::read(text)?, span })
+        Ok(Self { parts: reader::read(text, false)?, span })
+    }
+
+    /// Format 1 has no `{screen}`. It keeps each sentence with "press **" off paper.
+    pub(super) fn parse_format_1(text: &str, span: Range<usize>) -> Result<Self, SyntaxError> {
+        Ok(Self { parts: reader::read(text, true)?, span })
     }
 
     pub fn is_empty(&self) -> bool {
@@ -55,10 +65,25 @@ impl Prose {
 
     /// Fills in the figures. A sentence with a figure that the sheet cannot give is left out.
     pub fn wording(&self, sheet: &Sheet, digits: usize) -> Wording {
+        self.filled(sheet, digits, true)
+    }
+
+    /// [`Self::wording`] without what is only for the screen.
+    pub fn printed(&self, sheet: &Sheet, digits: usize) -> Wording {
+        self.filled(sheet, digits, false)
+    }
+
+    fn filled(&self, sheet: &Sheet, digits: usize, is_on_screen: bool) -> Wording {
         let mut marked = String::new();
-        fill(&self.parts, sheet, digits, &mut marked);
+        fill(&self.parts, sheet, digits, is_on_screen, &mut marked);
+        marked.retain(|mark| !(is_on_screen && mark == KEY));
         let mut paragraphs: Vec<Paragraph> = marked.split(PARAGRAPH).map(paragraph).collect();
         paragraphs.retain(|paragraph| !paragraph.runs.is_empty());
+        for run in paragraphs.iter_mut().flat_map(|paragraph| &mut paragraph.runs) {
+            if run.tone == Tone::Code && !is_command(&run.text) {
+                run.text = sheet.names().written(&run.text);
+            }
+        }
         if marked.contains(MISFIT) {
             let note = "(A sentence that does not fit your numbers is left out.)";
             paragraphs.push(Paragraph::plain(note));
@@ -73,6 +98,7 @@ impl Prose {
         while let Some(part) = waiting.pop() {
             match part {
                 Part::Words(_) => {}
+                Part::Screen(parts) => waiting.extend(parts.iter().rev()),
                 Part::Figure { formula, offset, .. } => formulas.push((formula, *offset)),
                 Part::Choice { condition, then, otherwise, offset, .. } => {
                     formulas.push((condition, *offset));
@@ -90,6 +116,7 @@ impl Prose {
         while let Some(part) = waiting.pop() {
             match part {
                 Part::Words(_) => {}
+                Part::Screen(parts) => waiting.extend(parts.iter().rev()),
                 Part::Figure { formula, offset, .. } => {
                     faults.extend(sheet.evaluate(formula).err().map(|e| (*offset, e.to_string())));
                 }
@@ -111,17 +138,19 @@ impl Prose {
     }
 }
 
-fn fill(parts: &[Part], sheet: &Sheet, digits: usize, marked: &mut String) {
+fn fill(parts: &[Part], sheet: &Sheet, digits: usize, is_on_screen: bool, marked: &mut String) {
     for part in parts {
         match part {
             Part::Words(words) => marked.push_str(words),
+            Part::Screen(parts) if is_on_screen => fill(parts, sheet, digits, true, marked),
+            Part::Screen(_) => {}
             Part::Figure { formula, digits: own, .. } => match sheet.evaluate(formula) {
                 Ok(value) => marked.push_str(&written(&value, own.unwrap_or(digits))),
                 Err(_) => marked.push(MISFIT),
             },
             Part::Choice { condition, then, otherwise, .. } => {
                 let branch = if sheet.holds(condition) == Ok(true) { then } else { otherwise };
-                fill(branch, sheet, digits, marked);
+                fill(branch, sheet, digits, is_on_screen, marked);
             }
         }
     }
@@ -173,7 +202,7 @@ fn paragraph(marked: &str) -> Paragraph {
 }
 
 fn keep_if_whole(sentence: &mut Vec<(char, Tone)>, runs: &mut Vec<Run>) {
-    let is_whole = sentence.iter().all(|&(character, _)| character != MISFIT);
+    let is_whole = sentence.iter().all(|&(character, _)| character != MISFIT && character != KEY);
     for (character, tone) in sentence.drain(..).filter(|_| is_whole) {
         match runs.last_mut() {
             Some(run) if run.tone == tone => run.text.push(character),
@@ -224,6 +253,24 @@ mod tests {
         let texts: Vec<_> = texts.iter().map(|p| (p.text(), p.is_item)).collect();
         let expected = [("a b", false), ("c", false), ("d e", true), ("f", true)];
         assert_eq!(texts, expected.map(|(text, is_item)| (text.to_owned(), is_item)));
+    }
+
+    #[test]
+    fn what_is_for_the_screen_stays_off_paper() {
+        let prose =
+            Prose::parse("Press **on**. {screen}Press **e** for {x[0,1]}.{end} So.", 0..0).unwrap();
+        assert_eq!(prose.wording(&sheet(), 2).text(), "Press on. Press e for 3. So.");
+        assert_eq!(prose.printed(&sheet(), 2).text(), "Press on. So.");
+    }
+
+    #[test]
+    fn format_1_keeps_its_sentences_about_keys_off_paper() {
+        let text =
+            "They press on. Select {x[0,1]} and press **e**. It is 0.5 wide.\n\nPress\n**q**.";
+        let prose = Prose::parse_format_1(text, 0..0).unwrap();
+        assert_eq!(prose.printed(&sheet(), 2).text(), "They press on. It is 0.5 wide.");
+        let whole = "They press on. Select 3 and press e. It is 0.5 wide. Press q.";
+        assert_eq!(prose.wording(&sheet(), 2).text(), whole);
     }
 
     #[test]

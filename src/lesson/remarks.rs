@@ -2,6 +2,7 @@
 
 use super::{Exercise, Role, Step, Wording};
 use crate::figure;
+use crate::maths;
 use crate::sheet::{Cell, Entry, Value, functions};
 
 /// One line of the answer to "what is this?".
@@ -61,7 +62,7 @@ impl Exercise {
     }
 
     fn rounding_note(&self, entry: &Entry) -> Option<String> {
-        let (name, weights) = (entry.name(), entry.matrix()?);
+        let (name, weights) = (entry.shown(), entry.matrix()?);
         weights.cells.rows().into_iter().enumerate().find_map(|(row, cells)| {
             let shown: f64 = cells.iter().map(|&cell| figure::round(cell, self.digits)).sum();
             let is_off = (shown - 1.0).abs() > 1e-12 && (cells.sum() - 1.0).abs() < 1e-12;
@@ -96,9 +97,12 @@ impl Exercise {
     /// What a value is for, if the lesson or its function says.
     pub fn meaning(&self, name: &str) -> Option<String> {
         if let Some(about) = self.lesson.about(name) {
-            return Some(about.meaning.clone()).filter(|meaning| !meaning.is_empty());
+            return Some(about.meaning.clone())
+                .filter(|meaning| !meaning.is_empty())
+                .or_else(|| self.sheet.entry(name)?.caption());
         }
         let (whole, part) = self.sheet.entry(name)?.name().rsplit_once('.')?;
+        let whole = self.sheet.shown(whole);
         let meaning = functions::meaning_of_part(part).unwrap_or_default();
         Some(format!("A part of the working of {whole}. {meaning}").trim_end().to_owned())
     }
@@ -114,8 +118,8 @@ impl Exercise {
             (Ok(Value::Matrix(matrix)), _) => matrix.shape(),
             _ => String::new(),
         };
-        let origin = match (entry.formula(), about) {
-            (Some(formula), _) => format!("computed: {name} = {formula}"),
+        let origin = match (entry.equation(), about) {
+            (Some(equation), _) => format!("computed: {equation}"),
             (None, Some(about)) if about.is_learned => {
                 "learned: random at first, then trained".to_owned()
             }
@@ -125,10 +129,10 @@ impl Exercise {
         for user in self.sheet.entries() {
             let is_main = self.lesson.about(user.name()).is_some_and(|a| a.role != Role::Extra);
             if is_main && user.formula().is_some_and(|f| f.names().contains(entry.name())) {
-                users.push(&**user.name());
+                users.push(user.shown());
             }
         }
-        let symbol = about.and_then(|about| about.symbol.clone());
+        let symbol = about.and_then(|about| about.symbol.as_deref().map(maths::for_terminal));
         let mut facts = vec![
             Fact { kind: FactKind::Meaning, text: self.meaning(name).unwrap_or_default() },
             Fact { kind: FactKind::Shape, text: shape },

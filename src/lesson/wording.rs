@@ -30,6 +30,11 @@ pub struct Wording {
     pub paragraphs: Vec<Paragraph>,
 }
 
+/// Whether `code` is to be typed as it stands, and so is no mathematics.
+pub fn is_command(code: &str) -> bool {
+    code.starts_with("--") || code.starts_with("byhand ")
+}
+
 impl Paragraph {
     pub fn plain(text: &str) -> Self {
         Self { runs: vec![Run { text: printable(text), tone: Tone::Plain }], is_item: false }

@@ -39,7 +39,7 @@ pub fn show(out: &mut dyn Write, exercise: &Exercise, theme: &Theme) -> io::Resu
             paragraph(prose(&Wording::plain(&misfit)))?;
             continue;
         }
-        paragraph(prose(&exercise.wording(&step.text)))?;
+        paragraph(prose(&exercise.printed(&step.text)))?;
         paragraph(formulas(exercise, step))?;
         let table = exercise.table(step);
         match view::whole(&scene, &step.panels, &table, Size::new(WIDTH, 24)).filter(|s| !s.is_cut)

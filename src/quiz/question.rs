@@ -13,7 +13,7 @@ use crate::lesson::{Answers, Exercise, Panel, Paragraph, Prose, Role, Run, Tone,
 use crate::marking::Marker;
 use crate::random::Random;
 use crate::sheet::slips::owner;
-use crate::sheet::{Cell, Name, Sheet, functions};
+use crate::sheet::{Cell, Name, Sheet};
 use crate::spelling::printable;
 
 /// The most choices that a question made from the sheet offers.
@@ -220,12 +220,7 @@ impl Question {
 
     /// `B = q @ Rp.T`, in backticks.
     fn equation(&self, name: &str) -> Option<String> {
-        let mut equation = self.exercise().sheet.entry(name)?.equation()?;
-        for function in functions::all() {
-            if let Some(simple) = function.simple_name {
-                equation = equation.replace(&format!("{}(", function.name), &format!("{simple}("));
-            }
-        }
+        let equation = self.exercise().sheet.entry(name)?.equation()?;
         Some(format!("`{equation}`"))
     }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::evaluator::Evaluator;
+use super::names::{Names, piece_shown};
 use super::node::Node;
 use super::rule::{Labelling, Rule, Source, spelled_out};
 use super::value::check_text_length;
@@ -26,6 +27,7 @@ pub struct Entry {
     pub pin: Pin,
     pub value: Result<Value, Error>,
     node: Option<Node>,
+    names: Arc<Names>,
     /// The cells that evaluating it took, toward the sheet's limit.
     pub(super) cost: u64,
 }
@@ -68,11 +70,26 @@ impl Entry {
             word => word,
         });
         let value = pinned(&rule, &pin, own).map_err(|error| error.in_value(&rule.definition.name));
-        Self { rule, pin, value, node: node.and_then(Result::ok), cost: evaluator.spent - spent }
+        let (node, names) = (node.and_then(Result::ok), evaluator.names.clone());
+        Self { rule, pin, value, node, names, cost: evaluator.spent - spent }
     }
 
     pub fn name(&self) -> &Name {
         &self.rule.definition.name
+    }
+
+    /// The name that people read.
+    pub fn shown(&self) -> &str {
+        self.names.shown(self.name())
+    }
+
+    /// The words that stand with the matrix. A piece of a long formula has that piece.
+    pub fn caption(&self) -> Option<String> {
+        let piece = self.name().rsplit_once('.').and_then(|(_, part)| piece_shown(part));
+        match piece {
+            Some(_) => Some(self.formula()?.written(&self.names)),
+            None => self.rule.definition.caption.as_deref().map(str::to_owned),
+        }
     }
 
     pub fn is_input(&self) -> bool {
@@ -110,9 +127,16 @@ impl Entry {
         }
     }
 
-    /// `B = q @ Rp.T`
+    /// `B = q @ Rp.T`: the formula as people read it.
     pub fn equation(&self) -> Option<String> {
-        Some(format!("{} = {}", self.name(), self.formula()?))
+        let formula = self.formula()?;
+        let right = match &self.rule.definition.written {
+            Some(own) if own.contains(" = ") => return Some(self.names.written(own)),
+            Some(own) => self.names.written(own),
+            None => formula.written(&self.names),
+        };
+        let places = if right.contains("[i,j]") { "[i,j]" } else { "" };
+        Some(format!("{}{places} = {right}", self.shown()))
     }
 
     /// The formula that workings follow: `P.exp / P.sum` for `softmax(Z)`.

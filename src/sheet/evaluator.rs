@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::functions::{Function, Outcome};
 use super::node::{Node, Origin};
-use super::{Error, Formula, Matrix, Value};
+use super::{Error, Formula, Matrix, Names, Value};
 
 /// The most cells that one sheet may compute. Eight bytes of a word or a label count as a cell.
 pub const SHEET_CELLS: u64 = 40_000_000;
@@ -16,6 +16,7 @@ const MULTIPLICATIONS_PER_CELL: u64 = 400;
 /// Evaluates formulas, and counts the cells that they cost.
 pub struct Evaluator<'a> {
     pub look_up: &'a dyn Fn(&str) -> Result<Value, Error>,
+    pub names: &'a Arc<Names>,
     pub spent: u64,
     /// On paper a row that rounding has ruined, say by a sum of 0.00, spoils no other row.
     pub is_on_paper: bool,
@@ -26,7 +27,10 @@ impl Evaluator<'_> {
         let (value, origin) = match formula {
             Formula::Number(number) => (Value::Matrix(Matrix::scalar(*number)), Origin::Literal),
             Formula::Word(word) => (Value::Word(word.clone()), Origin::Literal),
-            Formula::Name(name) => ((self.look_up)(name)?, Origin::Named(name.clone())),
+            Formula::Name(name) => {
+                let shown = self.names.other(name).cloned();
+                ((self.look_up)(name)?, Origin::Named { name: name.clone(), shown })
+            }
             Formula::Call(function, arguments) => {
                 let arguments: Arc<[Node]> =
                     arguments.iter().map(|a| self.evaluate(a)).collect::<Result<_, _>>()?;

@@ -34,6 +34,11 @@ pub struct Function {
     /// A last parameter of `...` repeats the one before it.
     pub parameters: &'static [&'static str],
     pub notation: Notation,
+    /// How people read a call: `{x}` is the argument for the parameter `x`, and `{n-1}` one less
+    /// than that for `n`. For an operator it is another sign.
+    pub written: Option<&'static str>,
+    /// What people call its result, where that is a piece of a longer formula.
+    pub result: Option<&'static str>,
     /// Its value, and the working of a cell, from which a spreadsheet's formula is written too.
     pub(super) kind: Kind,
     /// How many times each cell that it gives counts toward a sheet's limit.
@@ -50,8 +55,6 @@ pub struct Function {
     pub embeds_words: bool,
     /// For a student who has nothing but the page. Code stands between backticks.
     pub meaning: Option<&'static str>,
-    /// What a question calls it, if the difference does not show in numbers worked by hand.
-    pub simple_name: Option<&'static str>,
     /// A sentence without which a question on one of its cells could not be answered.
     pub reminder: Option<PhraseFn>,
     /// Why its result has the shape that it has.
@@ -119,6 +122,8 @@ const fn function(name: &'static str, parameters: &'static [&'static str], kind:
         name,
         parameters,
         notation: Notation::Call,
+        written: None,
+        result: None,
         kind,
         cost_per_cell: 1,
         multiplications: |_| 0,
@@ -127,7 +132,6 @@ const fn function(name: &'static str, parameters: &'static [&'static str], kind:
         gives_weights: false,
         embeds_words: false,
         meaning: None,
-        simple_name: None,
         reminder: None,
         shape_rule: None,
     }
@@ -142,8 +146,16 @@ const fn shorthand(
 }
 
 impl Function {
-    const fn written(self, notation: Notation) -> Self {
+    const fn typed(self, notation: Notation) -> Self {
         Self { notation, ..self }
+    }
+
+    const fn written(self, written: &'static str) -> Self {
+        Self { written: Some(written), ..self }
+    }
+
+    const fn gives(self, result: &'static str) -> Self {
+        Self { result: Some(result), ..self }
     }
 
     const fn means(self, meaning: &'static str) -> Self {

@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use super::functions::{Function, Outcome};
-use super::{Cell, Formula, Matrix, Name, Value, Work};
+use super::{Cell, Formula, Matrix, Name, Names, Value, Work};
 use crate::figure;
 
 #[derive(Clone, Debug)]
@@ -18,7 +18,11 @@ pub struct Node {
 #[derive(Clone, Debug)]
 pub(super) enum Origin {
     Literal,
-    Named(Name),
+    /// `shown` is the name that people read, if that is another.
+    Named {
+        name: Name,
+        shown: Option<Name>,
+    },
     Call(&'static Function, Arc<[Node]>),
 }
 
@@ -30,9 +34,13 @@ impl Node {
         let value = matrix.cells[[row, column]];
         match &self.origin {
             Origin::Literal => Work::Number(value),
-            Origin::Named(name) => {
+            Origin::Named { name, shown } => {
                 let work = Work::Cell(Cell::new(name.clone(), row, column), value);
-                if matrix.is_scalar() { work.said(&**name) } else { work }
+                match shown {
+                    _ if matrix.is_scalar() => work.said(&**shown.as_ref().unwrap_or(name)),
+                    Some(shown) => work.said(Cell::new(shown.clone(), row, column).to_string()),
+                    None => work,
+                }
             }
             Origin::Call(function, arguments) => {
                 function.work(arguments, row, column).unwrap_or(Work::Number(value))
@@ -42,25 +50,20 @@ impl Node {
 
     /// How to speak of this operand.
     pub fn title(&self) -> String {
-        match &self.origin {
-            Origin::Named(name) => name.to_string(),
-            _ => self.formula().to_string(),
-        }
+        self.formula().written(&Names::default())
     }
 
     /// [`Self::title`], bracketed if it is several words.
     pub fn short_title(&self) -> String {
-        let title = self.title();
-        if title.contains(' ') && !title.ends_with([')', ']', 'T']) {
-            format!("({title})")
-        } else {
-            title
-        }
+        self.formula().written_as_operand(&Names::default())
     }
 
+    /// With the names that people read.
     fn formula(&self) -> Formula {
         match (&self.origin, &self.value) {
-            (Origin::Named(name), _) => Formula::Name(name.clone()),
+            (Origin::Named { name, shown }, _) => {
+                Formula::Name(shown.as_ref().unwrap_or(name).clone())
+            }
             (Origin::Call(function, arguments), _) => {
                 Formula::Call(function, arguments.iter().map(Self::formula).collect())
             }

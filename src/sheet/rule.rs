@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, LazyLock};
 
 use super::functions::{self, Kind};
+use super::names::INNER;
 use super::{Error, Formula, Name, Value};
 
 /// The most values that a sheet may name, parts included.
@@ -18,6 +19,12 @@ pub struct Definition {
     pub is_input: bool,
     pub rows: Labelling,
     pub columns: Labelling,
+    /// The name that people read in place of `name`.
+    pub display: Option<Name>,
+    /// A few words that stand with the matrix.
+    pub caption: Option<Arc<str>>,
+    /// What people read in place of the formula, with or without a left side.
+    pub written: Option<Arc<str>>,
 }
 
 #[derive(Clone, Debug)]
@@ -43,7 +50,16 @@ pub enum Labelling {
 impl Definition {
     pub fn new(name: impl Into<Name>, source: Source) -> Self {
         let (rows, columns) = (Labelling::Inherited, Labelling::Inherited);
-        Self { name: name.into(), source, is_input: false, rows, columns }
+        Self {
+            name: name.into(),
+            source,
+            is_input: false,
+            rows,
+            columns,
+            display: None,
+            caption: None,
+            written: None,
+        }
     }
 }
 
@@ -152,7 +168,7 @@ impl Compiler {
 
     fn name_totals(&mut self, arguments: Vec<Formula>) -> Result<Vec<Formula>, Error> {
         let named = |argument| match self.simplify(argument)? {
-            argument if has_total(&argument) => self.part("inner", argument),
+            argument if has_total(&argument) => self.part(INNER, argument),
             argument => Ok(argument),
         };
         arguments.into_iter().map(named).collect()

@@ -40,8 +40,13 @@ impl Sheet {
         Some(Arithmetic::new(&self.work(cell)?, self.number(cell)?, decimals, digits))
     }
 
-    /// `B[0,1]`, or just `loss` for the only cell of its matrix.
+    /// [`Self::address`] with the name that people read.
     pub fn title(&self, cell: &Cell) -> String {
+        format!("{}{}", self.shown(&cell.name), &self.address(cell)[cell.name.len()..])
+    }
+
+    /// `B[0,1]`, or just `loss` for the only cell of its matrix, as a file has it.
+    pub fn address(&self, cell: &Cell) -> String {
         match self.matrix(&cell.name) {
             Ok(matrix) if matrix.is_scalar() => cell.name.to_string(),
             _ => cell.to_string(),

@@ -78,7 +78,11 @@ fn lines(scene: &Scene, text: &str, after_current: bool, before_current: bool) -
 pub fn legend(scene: &Scene, name: &Name, width: usize) -> Sketch {
     let (theme, exercise) = (scene.theme, scene.exercise);
     let equation = scene.sheet().entry(name).and_then(|entry| entry.equation());
-    let title = text::code(scene, equation.as_deref().unwrap_or(name), Style::new().bold());
+    let title = text::code(
+        scene,
+        equation.as_deref().unwrap_or(scene.sheet().shown(name)),
+        Style::new().bold(),
+    );
     let mut sketch = Sketch::of_lines(text::wrapped(title, width));
     let meaning = exercise.lesson.about(name).map(|about| theme.plain(&about.meaning));
     sketch.push(0, Sketch::of_lines(text::wrapped(meaning, width)));

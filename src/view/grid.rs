@@ -80,7 +80,8 @@ impl<'a> Grid<'a> {
     pub fn title(&self) -> Spans {
         let (theme, name) = (self.scene.theme, &self.operand.name);
         let is_off = self.scene.sheet().entry(name).is_some_and(|entry| entry.pin.is_off);
-        let title = theme.span(self.operand.title(), self.scene.style(name).bold());
+        let title =
+            theme.span(self.operand.title(self.scene.sheet()), self.scene.style(name).bold());
         std::iter::once(title).chain(is_off.then(|| theme.bad(" off"))).collect()
     }
 

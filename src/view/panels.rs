@@ -7,7 +7,7 @@ mod dots;
 pub use bars::blocks;
 
 use super::grid::{Grid, window};
-use super::picture::{Numbers, Paint, Picture};
+use super::picture::{Numbers, Paint, Picture, legend};
 use super::text::{self, Spans, shortened};
 use super::{Scene, Size, Sketch, Target};
 use crate::lesson::Panel;
@@ -23,20 +23,65 @@ pub fn draw(scene: &Scene, panel: &Panel, room: Size) -> Option<Sketch> {
             let number = Grid::new(scene, numbers).cell(0, 0);
             let mut sketch = setting(scene, &numbers.operand.name, number, room);
             sketch.mark(0, 0, sketch.width, Target::Cell(numbers.operand.cell(0, 0)));
+            let caption = caption(scene, numbers).map(|text| scene.theme.faint(format!(" {text}")));
+            sketch.put_all(
+                sketch.width,
+                0,
+                shortened(scene.theme, caption, room.width.saturating_sub(sketch.width)),
+            );
             sketch
         }
-        Picture::Matrix(numbers) => matrix(scene, numbers, room),
-        Picture::Product(parts) => product(scene, parts, room),
+        Picture::Matrix(numbers) => {
+            let grid = matrix(scene, numbers, room);
+            let mut sketch = words(scene, caption(scene, numbers), grid.width, room);
+            sketch.push(0, grid);
+            sketch
+        }
+        Picture::Product(parts) => {
+            with_legends(scene, product(scene, parts, room), &parts[..], room)
+        }
         Picture::Stack(parts) => stack(scene, parts, room),
-        Picture::Bars(parts) => bars::draw(scene, parts, room),
+        Picture::Bars(parts) => with_legends(scene, bars::draw(scene, parts, room), parts, room),
         Picture::Curves(picture) => curves::draw(scene, picture, room),
         Picture::Dots(picture) => dots::draw(scene, picture, room),
     })
 }
 
+fn caption(scene: &Scene, numbers: &Numbers) -> Option<String> {
+    scene.sheet().entry(&numbers.operand.name)?.caption()
+}
+
+/// A caption for a panel of `width`, which it may overhang so as not to take many lines.
+fn words(scene: &Scene, caption: Option<String>, width: usize, room: Size) -> Sketch {
+    const LEAST_WIDTH: usize = 36;
+    let width = width.max(LEAST_WIDTH).min(room.width);
+    caption.map_or(Sketch::default(), |text| {
+        Sketch::of_lines(text::wrapped([scene.theme.faint(text)], width))
+    })
+}
+
+/// `panel` over the captions of the matrices in it.
+fn with_legends(scene: &Scene, mut panel: Sketch, parts: &[Numbers], room: Size) -> Sketch {
+    let legends: Vec<String> =
+        parts.iter().filter_map(|part| legend(scene.sheet(), &part.operand.name)).collect();
+    let (abreast, width) = (legends.join("   "), panel.width);
+    let lines = if !legends.is_empty() && abreast.chars().count() <= width {
+        vec![abreast]
+    } else {
+        legends
+    };
+    for line in lines {
+        panel.push(0, words(scene, Some(line), width, room));
+    }
+    panel
+}
+
 /// A word or a single number, on one line: `scale = 0.50`.
 fn setting(scene: &Scene, name: &str, value: Spans, room: Size) -> Sketch {
-    let lead = [scene.theme.span(name, scene.style(name).bold()), scene.theme.plain(" = ")];
+    let lead = [
+        scene.theme.span(scene.sheet().shown(name), scene.style(name).bold()),
+        scene.theme.plain(" = "),
+    ];
     Sketch::of_lines([shortened(scene.theme, lead.into_iter().chain(value), room.width)])
 }
 
@@ -112,17 +157,24 @@ fn stack(scene: &Scene, parts: &[Numbers], room: Size) -> Sketch {
         if grid.matrix.rows() > 1 {
             let row = grid.anchor().map_or(0, |anchor| anchor.0);
             let columns = window(grid.matrix.columns(), grid.columns_in(room.width), focus.1);
-            sketch.push(
-                scene.spacing.between_matrices(),
-                grid.draw(window(grid.matrix.rows(), room.height, row), columns),
-            );
+            let mut block =
+                words(scene, caption(scene, &parts[index]), grid.width(columns.len()), room);
+            block.push(0, grid.draw(window(grid.matrix.rows(), room.height, row), columns));
+            sketch.push(scene.spacing.between_matrices(), block);
             continue;
         }
         if index == 0 {
             sketch.push(0, grid.header(&columns(grid), Vec::new()));
         }
         let gap = if index == 0 { 0 } else { scene.spacing.between_rows() };
-        sketch.push(gap, grid.body(0..1, columns(grid), Some(grid.title())));
+        let mut row = grid.body(0..1, columns(grid), Some(grid.title()));
+        if let Some(caption) = caption(scene, &parts[index]) {
+            let (caption, left) =
+                (scene.theme.faint(caption), room.width.saturating_sub(row.width + 1));
+            let (x, y) = if caption.width() <= left { (row.width + 1, 0) } else { (0, 1) };
+            row.put_all(x, y, shortened(scene.theme, [caption], room.width));
+        }
+        sketch.push(gap, row);
     }
     sketch
 }

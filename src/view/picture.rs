@@ -66,8 +66,10 @@ impl Picture {
             Some(Numbers::new(operand, matrix, matrix.decimals(exercise.digits)))
         };
         let named = |name: &Name| numbers(&Operand::new(name));
-        let or_name =
-            |caption: &str, name: &str| if caption.is_empty() { name } else { caption }.to_owned();
+        let or_name = |caption: &str, name: &str| match caption {
+            "" => legend(sheet, name).unwrap_or(sheet.shown(name).to_owned()),
+            _ => caption.to_owned(),
+        };
         Some(match panel {
             Panel::Matrix(operand) => match sheet.value(&operand.name).ok()? {
                 Value::Word(word) => Self::Word(operand.name.clone(), word.clone()),
@@ -172,6 +174,12 @@ impl Extent {
     pub fn figures(self) -> [String; 2] {
         [self.low, self.high].map(|end| figure::short(figure::round(end, 2), 2))
     }
+}
+
+/// `O′: twins swapped`, for a value that has a caption.
+pub fn legend(sheet: &Sheet, name: &str) -> Option<String> {
+    let entry = sheet.entry(name)?;
+    Some(format!("{}: {}", entry.shown(), entry.caption()?))
 }
 
 /// A letter for the row and a digit for the column, as on a chessboard: `b2`.

@@ -3,6 +3,7 @@
 use ratatui::style::Style;
 
 use super::diagram::{Position, diagram};
+use super::equation::equation;
 use super::formulas::formulas;
 use super::overview::overview;
 use super::text::{self, Spans};
@@ -63,7 +64,7 @@ impl StepView {
             .switches
             .iter()
             .filter(is_off)
-            .map(|name| theme.bad(format!("{name} off  ")))
+            .map(|name| theme.bad(format!("{} off  ", scene.sheet().shown(name))))
             .collect();
         status.extend(exercise.seed.map(|seed| theme.faint(format!("seed {seed}  "))));
         status.push(theme.faint(format!(
@@ -112,9 +113,10 @@ impl StepView {
             Some(Standing::MetAtStart) => {
                 theme.accent("These words and numbers meet the goal as they are. Try others.")
             }
-            Some(Standing::ForbiddenEdit(name)) => {
-                theme.bad(format!("{name} is not yours to change here. Press r to reset."))
-            }
+            Some(Standing::ForbiddenEdit(name)) => theme.bad(format!(
+                "{} is not yours to change here. Press r to reset.",
+                scene.sheet().shown(name)
+            )),
         };
         Sketch::of_lines(text::wrapped([verdict], width))
     }
@@ -125,7 +127,9 @@ impl StepView {
         if step.is_held_back() && !self.is_complete {
             return Page::default();
         }
-        let figure = step.diagram.map(|index| self.diagram(scene, index, room)).unwrap_or_default();
+        let mut figure =
+            step.diagram.map(|index| self.diagram(scene, index, room)).unwrap_or_default();
+        figure.push(1, equation(scene, step, room.width));
         Page { figure, panels: &step.panels, table: scene.exercise.table(step), ..Page::default() }
     }
 

@@ -6,6 +6,7 @@ use ratatui::style::{Color, Style};
 use ratatui::text::Span;
 
 use crate::lesson::Colour;
+use crate::maths;
 use crate::spelling::printable;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -62,7 +63,10 @@ impl Theme {
         if !self.is_ascii || text.is_ascii() {
             return text;
         }
-        text.chars().map(|sign| in_ascii(sign).map_or(sign.to_string(), str::to_owned)).collect()
+        maths::full_size(&text)
+            .chars()
+            .map(|sign| in_ascii(sign).map_or(sign.to_string(), str::to_owned))
+            .collect()
     }
 
     /// Like `spelled`, but one character for one, so that a drawing stays in line.
@@ -228,7 +232,10 @@ fn in_ascii(sign: char) -> Option<&'static str> {
         'τ' => "tau",
         '∂' => "d",
         'ε' => "eps",
-        '²' => "^2",
+        '′' => "'",
+        '″' => "''",
+        '∘' => "o",
+        '\u{303}' => "~",
         '±' => "+/-",
         '≤' => "<=",
         '≥' => ">=",

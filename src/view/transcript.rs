@@ -6,12 +6,13 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::figure;
 use crate::lesson::{Colour, Exercise, FactKind, Paragraph, Role, Step, Wording};
+use crate::maths;
 use crate::sheet::{Cell, Name, Value};
 use crate::spelling::printable;
 
 /// `11. B: Term B…`
 pub fn heading(exercise: &Exercise, place: usize, step: &Step) -> String {
-    format!("{}. [{}] {}", place + 1, step.stage, exercise.wording(&step.title).text())
+    format!("{}. [{}] {}", place + 1, step.stage, exercise.printed(&step.title).text())
 }
 
 /// `B = q @ Rp.T`, for each matrix that the step fills in.
@@ -20,25 +21,20 @@ pub fn formulas(exercise: &Exercise, step: &Step) -> Vec<String> {
 }
 
 /// The pieces of a formula or a rule. The name of a value has its colour.
-pub fn tokens<'a>(exercise: &Exercise, mut code: &'a str) -> Vec<(&'a str, Option<Colour>)> {
-    let is_letter = |next: char| next.is_alphanumeric() || next == '_';
-    let mut tokens = Vec::new();
-    while let Some(first) = code.chars().next() {
-        let is_word = is_letter(first);
-        let ends =
-            |next: char| if is_word { !is_letter(next) && next != '.' } else { is_letter(next) };
-        let (token, after) = code.split_at(code.find(ends).unwrap_or(code.len()));
-        let is_function = after.starts_with('(');
-        tokens.push((token, exercise.lesson.colour(token).filter(|_| !is_function)));
-        code = after;
+pub fn tokens<'a>(exercise: &Exercise, code: &'a str) -> Vec<(&'a str, Option<Colour>)> {
+    let mut coloured = Vec::new();
+    let mut tokens = maths::tokens(code).peekable();
+    while let Some(token) = tokens.next() {
+        let is_function = tokens.peek().is_some_and(|next| next.starts_with('('));
+        coloured.push((token, exercise.lesson.colour(token).filter(|_| !is_function)));
     }
-    tokens
+    coloured
 }
 
 /// What to notice, and the notes. A challenge's notice is for one who has met it.
 pub fn closing(exercise: &Exercise, step: &Step) -> Wording {
     let mut wording =
-        if step.challenge.is_some() { Wording::default() } else { exercise.wording(&step.notice) };
+        if step.challenge.is_some() { Wording::default() } else { exercise.printed(&step.notice) };
     wording.paragraphs.extend(exercise.notes(step).iter().map(|note| Paragraph::plain(note)));
     wording
 }
@@ -61,15 +57,18 @@ pub fn figures(exercise: &Exercise, name: &str) -> Vec<Vec<String>> {
         let figures = cells.into_iter().map(|&cell| figure::fixed(cell, decimals));
         std::iter::once(printable(&matrix.row_label(row))).chain(figures).collect()
     });
-    std::iter::once(std::iter::once(name.to_owned()).chain(labels).collect()).chain(rows).collect()
+    std::iter::once(std::iter::once(exercise.sheet.shown(name).to_owned()).chain(labels).collect())
+        .chain(rows)
+        .collect()
 }
 
 /// `scale = 0.50`, for a word or a single number.
 pub fn setting(exercise: &Exercise, name: &Name) -> Option<String> {
+    let shown = exercise.sheet.shown(name);
     match exercise.sheet.value(name).ok()? {
-        Value::Word(word) => Some(format!("{name} = {}", printable(word))),
+        Value::Word(word) => Some(format!("{shown} = {}", printable(word))),
         Value::Matrix(matrix) if matrix.is_scalar() => {
-            Some(format!("{name} = {}", exercise.figure(&Cell::new(name.clone(), 0, 0))?))
+            Some(format!("{shown} = {}", exercise.figure(&Cell::new(name.clone(), 0, 0))?))
         }
         Value::Matrix(_) => None,
     }

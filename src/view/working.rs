@@ -32,7 +32,7 @@ pub fn working(scene: &Scene, cell: &Cell, room: Size) -> Sketch {
             |cell: &&Cell| scene.sheet().entry(&cell.name).is_some_and(Entry::is_setting);
         for setting in operands.iter().filter(is_setting) {
             let figure = exercise.figure(setting).unwrap_or_default();
-            first.push(theme.faint(format!("   {} = {figure}", setting.name)));
+            first.push(theme.faint(format!("   {} = {figure}", scene.sheet().title(setting))));
         }
         return Sketch::of_lines(text::wrapped(first, room.width)).window(0, room.height);
     }

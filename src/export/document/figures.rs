@@ -130,7 +130,7 @@ impl Grid {
             (Label::new(shown.row_labels.as_deref(), row), slots)
         };
         Self {
-            title: Ink::strong(operand.title()).coloured(colour),
+            title: Ink::strong(operand.title(&exercise.sheet)).coloured(colour),
             columns: columns().map(|at| Label::new(shown.column_labels.as_deref(), at)).collect(),
             rows: (0..shown.rows()).map(row).collect(),
             pitch: 0,

@@ -36,12 +36,12 @@ fn blocks(exercise: &Exercise, step: &Step) -> Vec<Block> {
         return vec![Block::Remark(vec![Ink::plain(misfit)])];
     }
     let prose = |wording: Wording, block: fn(Line) -> Block| {
-        ink::without_keys(wording).paragraphs.into_iter().map(move |paragraph| {
+        wording.paragraphs.into_iter().map(move |paragraph| {
             let block = if paragraph.is_item { Block::Item } else { block };
             block(ink::paragraph(exercise, &paragraph))
         })
     };
-    let mut blocks = Vec::from_iter(prose(exercise.wording(&step.text), Block::Paragraph));
+    let mut blocks = Vec::from_iter(prose(exercise.printed(&step.text), Block::Paragraph));
     for rows in exercise.table(step).split(Vec::is_empty).filter(|rows| !rows.is_empty()) {
         let lines = rows.iter().map(|row| row.iter().map(|w| ink::line(exercise, w)).collect());
         blocks.push(Block::Table(lines.collect()));

@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use unicode_width::UnicodeWidthStr;
+
 use super::Builder;
 use crate::lesson::file::{File, StepEntry, Text};
 use crate::lesson::prediction::MOST_CHOICES;
@@ -23,7 +25,19 @@ impl Builder<'_> {
             } else if drawing.contains('\t') {
                 self.report(at, "a tab has no fixed width; line the diagram up with spaces");
             } else {
-                diagrams.push(Diagram::new(name.get_ref(), drawing, at, &self.sheet));
+                let diagram = Diagram::new(name.get_ref(), drawing, at, &self.sheet);
+                for (row, line) in diagram.rows.iter().zip(drawing.lines()) {
+                    if row.iter().map(|piece| piece.text.width()).sum::<usize>()
+                        > printable(line).width()
+                    {
+                        let message = format!(
+                            "draw each value under its display name, which is longer, in: {}",
+                            line.trim()
+                        );
+                        self.report(at, message);
+                    }
+                }
+                diagrams.push(diagram);
             }
         }
         diagrams.sort_by_key(|diagram| diagram.offset);

@@ -2,7 +2,7 @@
 
 use super::Builder;
 use crate::lesson::file::{ChallengeEntry, SlipEntry, StepEntry};
-use crate::lesson::{Challenge, Diagram, LessonSlip, Panel, Script, Step};
+use crate::lesson::{Challenge, Diagram, Equation, LessonSlip, Panel, Script, Step};
 use crate::sheet::{Cell, Name};
 use crate::spelling::printable;
 
@@ -10,7 +10,12 @@ use crate::spelling::printable;
 const MAX_STEPS: usize = 500;
 
 impl Builder<'_> {
-    pub(super) fn steps(&mut self, entries: &[StepEntry], diagrams: &[Diagram]) -> Vec<Step> {
+    pub(super) fn steps(
+        &mut self,
+        entries: &[StepEntry],
+        diagrams: &[Diagram],
+        equations: &[Equation],
+    ) -> Vec<Step> {
         if let Some(entry) = entries.get(MAX_STEPS) {
             self.report(
                 entry.stage.span().start,
@@ -30,10 +35,10 @@ impl Builder<'_> {
                 self.report(id.span().start, "an earlier step has this id; give each its own");
             }
         }
-        entries.iter().map(|entry| self.step(entry, diagrams)).collect()
+        entries.iter().map(|entry| self.step(entry, diagrams, equations)).collect()
     }
 
-    fn step(&mut self, entry: &StepEntry, diagrams: &[Diagram]) -> Step {
+    fn step(&mut self, entry: &StepEntry, diagrams: &[Diagram], equations: &[Equation]) -> Step {
         let fill = self.names(&entry.fill);
         for (name, text) in fill.iter().zip(&entry.fill) {
             if self.sheet.entry(name).is_some_and(|entry| entry.formula().is_none()) {
@@ -55,6 +60,7 @@ impl Builder<'_> {
             id: entry.id.as_ref().map(|id| id.get_ref().clone()),
             point: self.prose(&entry.point),
             diagram: entry.diagram.as_ref().and_then(|name| self.diagram_named(name, diagrams)),
+            equation: entry.equation.as_ref().and_then(|name| self.equation_named(name, equations)),
             prediction: self.prediction(entry),
             terms: (entry.terms.iter())
                 .map(|(term, meaning)| (printable(term), self.prose(meaning)))

@@ -27,8 +27,9 @@ fn declared(file: &File) -> Vec<(&Text, &ValueEntry, Role)> {
 impl Builder<'_> {
     /// Builds the sheet, and returns what the file says about each value.
     pub(super) fn values(&mut self, file: &File) -> Vec<About> {
-        let (mut definitions, mut values) = (Vec::new(), Vec::<About>::new());
+        let (mut definitions, mut values) = (Vec::<Definition>::new(), Vec::<About>::new());
         let mut seen = std::collections::HashSet::new();
+        let mut taken = declared(file).iter().map(|(key, ..)| key.get_ref().clone()).collect();
         for (key, entry, role) in declared(file) {
             let (name, at) = (Name::from(key.get_ref().as_str()), key.span().start);
             if !is_name(&name) {
@@ -60,12 +61,21 @@ impl Builder<'_> {
                 self.count_labels(&entry.rows, matrix.rows(), "row");
                 self.count_labels(&entry.columns, matrix.columns(), "column");
             }
+            if let (Some(written), None) = (&entry.written, &entry.formula) {
+                self.report(
+                    written.span().start,
+                    "written stands in for a formula, and this value has none",
+                );
+            }
             definitions.push(Definition {
                 name,
                 source,
                 is_input: role == Role::Input,
                 rows,
                 columns,
+                display: entry.display.as_ref().map(|text| self.display(text, &mut taken)),
+                caption: entry.caption.as_ref().map(|text| self.line(text).into()),
+                written: entry.written.as_ref().map(|text| self.line(text).into()),
             });
         }
         for text in file.steps.iter().flat_map(|step| &step.show) {
@@ -76,14 +86,24 @@ impl Builder<'_> {
                 values.push(About {
                     name: name.clone(),
                     role: Role::Extra,
-                    meaning: format!("The difference {formula}."),
+                    meaning: "The first matrix minus the second.".to_owned(),
                     symbol: None,
                     is_learned: false,
                     shape: None,
                     draw: Vec::new(),
                     span: text.span(),
                 });
-                definitions.push(Definition::new(name, Source::Formula(formula)));
+                let shown = |name: &Name| {
+                    let own = definitions.iter().find(|own| own.name == *name);
+                    own.and_then(|own| own.display.clone()).unwrap_or(name.clone())
+                };
+                let display: Vec<Name> = formula.names().iter().map(shown).collect();
+                let display =
+                    (display.len() == 2).then(|| display.join("-").replace('.', "_").into());
+                definitions.push(Definition {
+                    display,
+                    ..Definition::new(name, Source::Formula(formula))
+                });
             }
         }
         if self.errors.is_empty() {
@@ -231,6 +251,9 @@ pub(super) fn colours(file: &File, values: &[About], sheet: &Sheet) -> HashMap<N
                 .find(|colour| !taken.contains(colour))
                 .unwrap_or(Colour::Grey)
         });
+    }
+    for about in values {
+        colours.insert(sheet.shown(&about.name).into(), colours[&about.name]);
     }
     colours
 }

@@ -1,13 +1,13 @@
 //! From the markup of prose to its parts.
 
-use super::{CODE, ITEM, PARAGRAPH, Part, STRONG};
+use super::{CODE, ITEM, KEY, PARAGRAPH, Part, STRONG};
 use crate::figure;
 use crate::input::limits::NESTING;
 use crate::sheet::{Formula, SyntaxError};
 use crate::spelling::printable;
 
-pub(super) fn read(text: &str) -> Result<Vec<Part>, SyntaxError> {
-    let mut reader = Reader { text, at: 0, in_code: false };
+pub(super) fn read(text: &str, is_format_1: bool) -> Result<Vec<Part>, SyntaxError> {
+    let mut reader = Reader { text, at: 0, in_code: false, is_format_1 };
     match reader.parts(0)? {
         (parts, None) => Ok(parts),
         (_, Some((tag, offset))) => Err(SyntaxError {
@@ -21,6 +21,7 @@ struct Reader<'a> {
     text: &'a str,
     at: usize,
     in_code: bool,
+    is_format_1: bool,
 }
 
 /// `else` or `end`, and its offset.
@@ -46,9 +47,13 @@ impl<'a> Reader<'a> {
             };
             match tag.split_once(char::is_whitespace).unwrap_or((tag, "")) {
                 (stop @ ("else" | "end"), "") => return Ok((parts, Some((stop, offset)))),
-                ("if" | "claim", _) if depth >= NESTING => {
+                ("if" | "claim" | "screen", _) if depth >= NESTING => {
                     return Err(error("choices nest too deep"));
                 }
+                ("screen", "") if !self.is_format_1 => match self.parts(depth + 1)? {
+                    (inner, Some(("end", _))) => parts.push(Part::Screen(inner)),
+                    _ => return Err(error("this {screen} needs its {end}")),
+                },
                 (keyword @ ("if" | "claim"), condition) => {
                     let condition = formula(tag.len() - condition.len(), condition)?;
                     let (then, mut stop) = self.parts(depth + 1)?;
@@ -99,7 +104,15 @@ impl<'a> Reader<'a> {
                 _ => (printable(&rest[..next.len_utf8()]).remove(0), next.len_utf8()),
             };
             words.push(mark);
+            if self.is_format_1 && mark == STRONG && ends_in_press(before) {
+                words.push(KEY);
+            }
             self.at += length;
         }
     }
+}
+
+fn ends_in_press(text: &str) -> bool {
+    let word = text.trim_end();
+    word.len() < text.len() && ["press", "Press", "PRESS"].iter().any(|press| word.ends_with(press))
 }

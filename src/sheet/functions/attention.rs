@@ -11,7 +11,7 @@ use crate::sheet::{Formula, Matrix, Operator, Value, Work};
 use crate::spelling::advice;
 
 pub(super) const TABLE: &[Function] = &[
-    function("distances", &["queries", "keys"], Kind::Local(distances, distances_work))
+    function("distances", &["queries", "keys"], Kind::Local(distances, distances_work)).written("distance from {queries} back to {keys}")
         .reads_no_numbers()
         .means(
             "`distances(a, b)` has a row for each row of `a` and a column for each row of `b`: the \
@@ -19,46 +19,43 @@ pub(super) const TABLE: &[Function] = &[
         ),
     Function {
         reminder: Some(sinusoids_reminder),
-        ..function("sinusoids", &["positions", "width", "base", "layout"], SINUSOIDS).slow()
+        ..function("sinusoids", &["positions", "width", "base", "layout"], SINUSOIDS).written("sin, cos of {positions} / {base}^(2i/d)").gives("waves").slow()
     }
     .means(
         "`sinusoids(p, d, base, layout)` has d columns for each p: the sine and the cosine of \
          p / base^(2i/d), in radians, for i = 0, 1, … The column headings give the wave and its i.",
     ),
-    function("pairs", &["width", "layout"], Kind::Fact(|a| by_column(a, |pair, _| pair as f64))),
+    function("pairs", &["width", "layout"], Kind::Fact(|a| by_column(a, |pair, _| pair as f64))).written("the pair of each column"),
     function(
         "waves",
         &["width", "layout"],
         Kind::Fact(|a| by_column(a, |_, wave| f64::from(wave == Wave::Cosine))),
-    ),
-    function("rotate", &["x", "waves"], Kind::Total(rotate, rotate_work)).means(
+    ).written("0 for a sine, 1 for a cosine"),
+    function("rotate", &["x", "waves"], Kind::Total(rotate, rotate_work)).written("{x} turned by {waves}").means(
         "`rotate(a, w)` turns each pair of columns (x, y) of `a` into (x cos - y sin, \
          x sin + y cos), where (sin, cos) is the same pair of `w`. An odd last column stays.",
     ),
-    function("shift", &["x"], SHIFT).means(
+    function("shift", &["x"], SHIFT).written("shift({x})").gives("shifted").means(
         "`shift(a)` pads `a` with a column of zeros on the left, reshapes it with its numbers of \
          rows and columns swapped, drops the first row, and reshapes it back.",
     ),
-    Function { masks: true, ..function("mask", &["x"], Kind::Local(mask, mask_work)) }.means(
+    Function { masks: true, ..function("mask", &["x"], Kind::Local(mask, mask_work)).written("mask({x})") }.means(
         "`mask(a)` puts -∞ where a key comes after its query. The last row is the last word's, \
          and sees every key.",
     ),
-    function("unmask", &["x"], Kind::Local(unmask, unmask_work)),
-    Function { gives_weights: true, ..function("softmax", &["x"], SOFTMAX) }
+    function("unmask", &["x"], Kind::Local(unmask, unmask_work)).written("{x} with 0 for -∞"),
+    Function { gives_weights: true, ..function("softmax", &["x"], SOFTMAX).written("softmax({x})").gives("weights") }
         .means("`softmax(a)` takes exp of each cell, and divides by the sum of these in its row."),
-    Function {
-        simple_name: Some("exp"),
-        ..function("safe_exp", &["x"], Kind::Total(safe_exp, safe_exp_work))
-    }
+function("safe_exp", &["x"], Kind::Total(safe_exp, safe_exp_work)).written("exp({x})")
     .means(
         "`safe_exp(a)` is exp of each cell, and 0 for -∞. Only if a row's largest cell lies beyond \
          ±700 is it first subtracted from the row.",
     ),
-    function("norm", &["x", "gain", "bias"], NORM).means(
+    function("norm", &["x", "gain", "bias"], NORM).written("norm({x}) * {gain} + {bias}").gives("normed").means(
         "`norm(a, gain, bias)` takes each row minus its mean, divides by √(variance + 0.00001), \
          multiplies by the gain and adds the bias. The variance is the mean of the squares.",
     ),
-    function("reach", &["layers", "segment", "tokens", "scheme"], Kind::Fact(reach)),
+    function("reach", &["layers", "segment", "tokens", "scheme"], Kind::Fact(reach)).written("the states that the last word depends on"),
 ];
 
 const SINUSOIDS: Kind = Kind::Compound {

@@ -11,43 +11,54 @@ use crate::sheet::{Labels, Matrix, Operator, Value, Work};
 use crate::{compute, figure};
 
 pub(super) const TABLE: &[Function] = &[
-    two("or", Operator::Max).written(Between(1)),
-    two("and", Operator::Min).written(Between(2)),
-    shorthand("not", &["x"], "x == 0").written(Before("not ", 3)),
+    two("or", Operator::Max).typed(Between(1)),
+    two("and", Operator::Min).typed(Between(2)),
+    shorthand("not", &["x"], "x == 0").typed(Before("not ", 3)),
     compare("<", &comparison(" < ", "<", |x, y| f64::from(is_less(x, y)))),
-    compare("<=", &comparison(" <= ", "<=", |x, y| f64::from(x < y || is_equal(x, y)))),
+    compare("<=", &comparison(" <= ", "<=", |x, y| f64::from(x < y || is_equal(x, y))))
+        .written("≤"),
     compare(">", &comparison(" > ", ">", |x, y| f64::from(is_less(y, x)))),
-    compare(">=", &comparison(" >= ", ">=", |x, y| f64::from(x > y || is_equal(x, y)))),
+    compare(">=", &comparison(" >= ", ">=", |x, y| f64::from(x > y || is_equal(x, y))))
+        .written("≥"),
     compare("==", &comparison(" == ", "=", |x, y| f64::from(is_equal(x, y))))
+        .written("=")
         .means("`a == b` is 1 where the two are equal, and 0 elsewhere."),
-    compare("!=", &comparison(" != ", "<>", |x, y| f64::from(!is_equal(x, y)))),
-    two("+", Operator::Add).written(Between(5)),
-    two("-", Operator::Subtract).written(Between(5)),
-    two("*", Operator::Multiply).written(Between(6)).means("`a * b` multiplies cell by cell."),
-    two("/", Operator::Divide).written(Between(6)),
+    compare("!=", &comparison(" != ", "<>", |x, y| f64::from(!is_equal(x, y)))).written("≠"),
+    two("+", Operator::Add).typed(Between(5)),
+    two("-", Operator::Subtract).typed(Between(5)),
+    two("*", Operator::Multiply).typed(Between(6)).means("`a * b` multiplies cell by cell."),
+    two("/", Operator::Divide).typed(Between(6)),
     two("%", REMAINDER)
-        .written(Between(6))
+        .written("mod")
+        .typed(Between(6))
         .slow()
         .means("`a % b` is the remainder of `a` divided by `b`."),
-    one("negate", Operator::Negate).written(Before("-", 7)),
-    two("^", Operator::Power).written(BetweenFromRight(8)).slow(),
-    one("sin", SIN).slow(),
-    one("cos", COS).slow(),
-    one("exp", EXP).slow(),
+    one("negate", Operator::Negate).typed(Before("-", 7)),
+    two("^", Operator::Power).typed(BetweenFromRight(8)).slow(),
+    one("sin", SIN).written("sin({x})").slow(),
+    one("cos", COS).written("cos({x})").slow(),
+    one("exp", EXP).written("exp({x})").slow(),
     one("ln", Other(&named("ln", "LN", |x, _| x.ln())))
+        .written("ln({x})")
         .slow()
         .means("`ln` is the natural logarithm."),
-    one("sqrt", Other(&named("√", "SQRT", |x, _| x.sqrt()))),
-    one("abs", Other(&named("abs", "ABS", |x, _| x.abs()))),
-    two("min", Operator::Min),
-    two("max", Operator::Max),
-    function("round", &["x", "digits"], Kind::Cellwise(ROUND)).slow(),
+    one("sqrt", Other(&named("√", "SQRT", |x, _| x.sqrt()))).written("√{x}"),
+    one("abs", Other(&named("abs", "ABS", |x, _| x.abs()))).written("abs({x})"),
+    two("min", Operator::Min).written("min({x}, {y})"),
+    two("max", Operator::Max).written("max({x}, {y})"),
+    function("round", &["x", "digits"], Kind::Cellwise(ROUND))
+        .written("{x} rounded to {digits} decimals")
+        .slow(),
     shorthand("clip", &["x", "low", "high"], "min(max(x, low), high)")
+        .written("{x} held between {low} and {high}")
         .means("`clip(a, low, high)` brings each cell into that range."),
-    function("pi", &[], Kind::Fact(|_| scalar(std::f64::consts::PI))),
+    function("pi", &[], Kind::Fact(|_| scalar(std::f64::consts::PI))).written("π"),
     function("relu", &["x"], Kind::Local(relu, relu_work))
+        .written("ReLU({x})")
         .means("`relu(a)` turns each negative cell into 0."),
-    function("sincos", &["angle", "which"], Kind::Local(sincos, sincos_work)).slow(),
+    function("sincos", &["angle", "which"], Kind::Local(sincos, sincos_work))
+        .written("sin, cos of {angle}")
+        .slow(),
 ];
 
 const SIN: Operator = Other(&named("sin", "SIN", |x, _| x.sin()));
@@ -70,7 +81,7 @@ const fn two(name: &'static str, operator: Operator) -> Function {
 }
 
 const fn compare(sign: &'static str, comparison: &'static Operation) -> Function {
-    two(sign, Other(comparison)).written(Between(4))
+    two(sign, Other(comparison)).typed(Between(4))
 }
 
 type Apply = fn(f64, f64) -> f64;

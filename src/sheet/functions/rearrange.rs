@@ -13,49 +13,65 @@ use crate::spelling::counted;
 
 pub(super) const TABLE: &[Function] = &[
     function("rows", &["x"], Kind::Fact(|a| scalar(a[0].matrix()?.rows() as f64)))
+        .written("height of {x}")
         .reads_no_numbers()
         .means("`rows(a)` is the number of rows."),
     function("columns", &["x"], Kind::Fact(|a| scalar(a[0].matrix()?.columns() as f64)))
+        .written("width of {x}")
         .reads_no_numbers()
         .means("`columns(a)` is the number of columns."),
     function("cells", &["x"], Kind::Fact(|a| scalar(a[0].matrix()?.cells.len() as f64)))
+        .written("size of {x}")
         .reads_no_numbers()
         .means("`cells(a)` is the number of cells."),
-    function("range", &["n"], Kind::Fact(range)).means("`range(n)` is the column 0, 1, … n - 1."),
+    function("range", &["n"], Kind::Fact(range))
+        .written("0, 1, … {n-1}")
+        .means("`range(n)` is the column 0, 1, … n - 1."),
     function("zeros", &["rows", "columns"], Kind::Fact(zeros))
+        .written("{rows} rows of {columns} zeros")
         .means("`zeros(m, n)` is m rows of n zeros."),
     shorthand("onehot", &["index", "n"], "range(n).T == index")
+        .written("1 at {index}, 0 elsewhere")
         .means("`onehot(i, n)` is a row of n zeros, but for a 1 in column i."),
     Function {
         // It shares its operand's cells.
         cost_per_cell: 0,
         ..function(".T", &["x"], Kind::Local(transpose, |a, row, column| a[0].work(column, row)))
-            .written(Notation::After)
+            .typed(Notation::After)
     }
     .means("`a.T` is `a` transposed."),
     function("[]", &["x", "place", "..."], Kind::Local(index, index_work))
-        .written(Notation::After)
+        .typed(Notation::After)
         .means("`a[i]` is row i of `a`, and `a[-1]` is its last row."),
     function(":", &["from", "to"], Kind::Fact(span))
-        .written(Notation::Range)
+        .typed(Notation::Range)
         .means("`i:j` means from i up to j, without j. A missing end goes all the way."),
     function("flip", &["x"], Kind::Local(flip, flip_work))
+        .written("{x} upside down")
         .means("`flip(a)` has the rows of `a`, last first."),
     function("stack", &["x", "y", "..."], Kind::Local(stack, stack_work))
+        .written("{x} above {y}")
         .means("`stack(a, b)` puts the rows of `b` under those of `a`."),
     function("join", &["x", "y", "..."], Kind::Local(join, join_work))
+        .written("{x} beside {y}")
         .means("`join(a, b)` puts the columns of `b` after those of `a`."),
     function("head", &["x", "index", "heads"], Kind::Local(head, head_work))
+        .written("head {index+1} of {x}")
         .means("`head(a, i, n)` cuts the columns into n equal blocks, and takes block i."),
     function("pad", &["x"], Kind::Local(pad, pad_work))
+        .written("0 beside {x}")
         .means("`pad(a)` puts a column of zeros on the left."),
     function("reshape", &["x", "rows", "columns"], Kind::Local(reshape, reshape_work))
+        .written("{x} reshaped")
         .means("`reshape(a, m, n)` writes the cells, in reading order, into m rows of n."),
     function("lookup", &["table", "ids"], Kind::Total(lookup, lookup_work))
+        .written("rows {ids} of {table}")
         .means("`lookup(a, ids)` has, for each id, that row of `a`."),
-    function("pick", &["x", "columns"], Kind::Total(pick, pick_work)).means(
-        "`pick(a, c)` takes from each row of `a` the columns that the same row of `c` names.",
-    ),
+    function("pick", &["x", "columns"], Kind::Total(pick, pick_work))
+        .written("{x}[i, {columns}[i,j]]")
+        .means(
+            "`pick(a, c)` takes from each row of `a` the columns that the same row of `c` names.",
+        ),
 ];
 
 fn range(arguments: &[Node]) -> Outcome<Value> {

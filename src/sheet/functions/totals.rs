@@ -28,23 +28,32 @@ pub(super) const TABLE: &[Function] = &[
     Function {
         multiplications: |a| a[0].cell_count() * a[1].size().1 as u64,
         shape_rule: Some(|a| format!("the rows of `{}` by the columns of `{}`", a[0], a[1])),
-        ..function("@", &["x", "y"], Kind::Total(product, product_work)).written(Between(6))
+        ..function("@", &["x", "y"], Kind::Total(product, product_work)).typed(Between(6))
     }
     .means("`a @ b` is the matrix product."),
-    total!("rowsum", by_row, by_row_work, Add, "sum").means("`rowsum(a)` adds up each row."),
+    total!("rowsum", by_row, by_row_work, Add, "sum")
+        .written("row sums of {x}")
+        .means("`rowsum(a)` adds up each row."),
     total!("rowmax", by_row, by_row_work, Max, "largest")
+        .written("row maxima of {x}")
         .means("`rowmax(a)` is the largest cell of each row."),
-    total!("sum", overall, overall_work, Add, "sum").means("`sum(a)` adds up all the cells."),
-    total!("largest", overall, overall_work, Max, "largest"),
-    total!("smallest", overall, overall_work, Min, "smallest"),
+    total!("sum", overall, overall_work, Add, "sum")
+        .written("sum of {x}")
+        .means("`sum(a)` adds up all the cells."),
+    total!("largest", overall, overall_work, Max, "largest").written("largest of {x}"),
+    total!("smallest", overall, overall_work, Min, "smallest").written("smallest of {x}"),
     shorthand("rowmean", &["x"], "rowsum(x) / columns(x)")
+        .written("row means of {x}")
         .means("`rowmean(a)` is the mean of each row."),
-    shorthand("mean", &["x"], "sum(x) / cells(x)").means("`mean(a)` is the mean of all the cells."),
-    shorthand("all", &["x"], "smallest(x != 0)"),
-    shorthand("any", &["x"], "largest(x != 0)"),
+    shorthand("mean", &["x"], "sum(x) / cells(x)")
+        .written("mean of {x}")
+        .means("`mean(a)` is the mean of all the cells."),
+    shorthand("all", &["x"], "smallest(x != 0)").written("all of {x}"),
+    shorthand("any", &["x"], "largest(x != 0)").written("any of {x}"),
     function("argmax", &["x"], Kind::Fact(argmax))
+        .written("argmax({x})")
         .means("`argmax(a)` is the column of each row's largest cell."),
-    function("same", &["x", "y"], Kind::Fact(same)),
+    function("same", &["x", "y"], Kind::Fact(same)).written("{x} equals {y}"),
 ];
 
 fn product(arguments: &[Node]) -> Outcome<Value> {

@@ -16,15 +16,20 @@ pub(super) const TABLE: &[Function] = &[
     Function {
         embeds_words: true,
         ..function("embed", &["table", "text"], Kind::Local(embed, embed_work))
+            .written("rows of {table} for each word")
     }
     .means("`embed(table, text)` has the table's row for each word of the text."),
-    function("extend", &["table", "text"], Kind::Local(extend, extend_work)),
+    function("extend", &["table", "text"], Kind::Local(extend, extend_work))
+        .written("{table} with the new words"),
     function("ids", &["table", "text"], Kind::Fact(ids))
+        .written("row numbers of the words in {table}")
         .reads_no_numbers()
         .means("`ids(table, text)` is the number of each word's row in the table."),
-    function("phrase", &["text", "more", "..."], Kind::Fact(phrase)),
-    function("word", &["x", "row"], Kind::Fact(word)).reads_no_numbers(),
-    function("words", &["x"], Kind::Fact(words)).reads_no_numbers(),
+    function("phrase", &["text", "more", "..."], Kind::Fact(phrase)).written("{text} then {more}"),
+    function("word", &["x", "row"], Kind::Fact(word))
+        .written("word {row} of {x}")
+        .reads_no_numbers(),
+    function("words", &["x"], Kind::Fact(words)).written("the words of {x}").reads_no_numbers(),
 ];
 
 fn row_of(table: &Matrix, word: &str) -> Option<usize> {

@@ -50,7 +50,7 @@ pub fn draw(scene: &Scene, parts: &[Numbers], room: Size) -> Sketch {
     for grid in &grids {
         let (operand, column) = (grid.operand, series(grid));
         let mut title = grid.title();
-        title[0].content = scene.theme.spelled(&operand.name).into();
+        title[0].content = scene.theme.spelled(scene.sheet().shown(&operand.name)).into();
         let end = sketch.put_all(x + 1, 0, title);
         if grid.matrix.columns() > 1 {
             let which = [scene.theme.faint(format!(" {}", grid.matrix.column_label(column)))];

@@ -1,0 +1,88 @@
+//! The names that people read. Formulas, files and JSON keep a value's own name, which never changes.
+
+use std::sync::Arc;
+
+use super::rule::Rule;
+use super::{Name, functions};
+use crate::maths;
+
+/// The values that are shown under another name than their own.
+#[derive(Debug, Default)]
+pub struct Names(foldhash::HashMap<Name, Name>);
+
+impl Names {
+    pub(super) fn new(rules: &[Arc<Rule>]) -> Self {
+        let mut names = Self::default();
+        let definitions = || rules.iter().map(|rule| &rule.definition);
+        for definition in definitions().filter(|definition| !definition.name.contains('.')) {
+            let display = definition.display.as_ref().unwrap_or(&definition.name);
+            names.insert(&definition.name, maths::for_terminal(display));
+        }
+        for definition in definitions() {
+            if let Some((whole, parts)) = definition.name.split_once('.') {
+                let parts: Vec<String> = parts.split('.').map(part_shown).collect();
+                names.insert(
+                    &definition.name,
+                    format!("{}.{}", names.shown(whole), parts.join(".")),
+                );
+            }
+        }
+        names
+    }
+
+    fn insert(&mut self, name: &Name, shown: String) {
+        if **name != shown {
+            self.0.insert(name.clone(), shown.into());
+        }
+    }
+
+    /// The name that `name` is shown under, unless that is `name` itself.
+    pub(super) fn other(&self, name: &str) -> Option<&Name> {
+        self.0.get(name)
+    }
+
+    pub fn shown<'a>(&'a self, name: &'a str) -> &'a str {
+        self.other(name).map_or(name, |shown| shown)
+    }
+
+    /// The one value whose shown name is `typed`, which may have `'` for `′` and `1` for `₁`.
+    pub(super) fn meant(&self, typed: &str) -> Option<&Name> {
+        let keyed = |name: &str| {
+            maths::full_size(name).replace('′', "'").replace('″', "''").replace('_', "")
+        };
+        let exact = self.0.iter().find(|(_, shown)| ***shown == *typed);
+        let typed = keyed(typed);
+        let mut alike = self.0.iter().filter(|(_, shown)| keyed(shown) == typed);
+        exact.or_else(|| alike.next().filter(|_| alike.next().is_none())).map(|(name, _)| name)
+    }
+
+    /// A line of mathematics as the terminal shows it, with each value under its shown name.
+    pub fn written(&self, text: &str) -> String {
+        let mut written = String::new();
+        let mut tokens = maths::tokens(text).peekable();
+        while let Some(token) = tokens.next() {
+            let name = token.strip_suffix(".T").unwrap_or(token);
+            let is_function = tokens.peek().is_some_and(|next| next.starts_with('('));
+            written.push_str(if is_function { name } else { self.shown(name) });
+            written.push_str(&token[name.len()..]);
+        }
+        maths::for_terminal(&written)
+    }
+}
+
+/// What the sheet calls a piece of a long formula that is a total, or else names after its function.
+pub(super) const INNER: &str = "inner";
+
+/// How a piece of a long formula is shown, if `part` names one: `inner2` is `step2`.
+pub(super) fn piece_shown(part: &str) -> Option<String> {
+    let word = part.trim_end_matches(|last: char| last.is_ascii_digit());
+    let number = &part[word.len()..];
+    if word == INNER {
+        return Some(format!("step{}", if number.is_empty() { "1" } else { number }));
+    }
+    Some(format!("{}{number}", functions::find(word)?.result?))
+}
+
+fn part_shown(part: &str) -> String {
+    piece_shown(part).unwrap_or_else(|| part.to_owned())
+}
