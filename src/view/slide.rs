@@ -5,6 +5,10 @@ use super::overview::overview;
 use super::{Page, Scene, Size, Sketch, StepView, big, text, working};
 use crate::lesson::{Colour, Wording};
 
+const WORKING_HEIGHT: usize = 3;
+/// Room for a working over large digits, over half-size digits, and alone.
+const RESULT_HEIGHTS: [usize; 3] = [WORKING_HEIGHT + 6, WORKING_HEIGHT + 3, WORKING_HEIGHT + 1];
+
 /// The step in `room`, which leaves out the screen's margins and its footer.
 pub fn slide(scene: &Scene, view: &StepView, room: Size) -> Sketch {
     let mut slide = position(scene, view, room.width);
@@ -17,14 +21,14 @@ pub fn slide(scene: &Scene, view: &StepView, room: Size) -> Sketch {
     slide.push(0, text::hanging(Vec::new(), text::line(scene, &point, style), room.width));
 
     let left = Size::new(room.width, room.height.saturating_sub(slide.height));
-    let mut results = match &view.instead_of_working {
-        Some(instead) => vec![instead.clone()],
-        None => results(scene, view, left),
-    };
-    let smallest = results.pop().unwrap_or_default();
-    let mut larger = results.into_iter().map(|result| page(scene, view, result, left));
-    let page =
-        larger.find(|page| page.fits(left)).unwrap_or_else(|| page(scene, view, smallest, left));
+    let has_cells = !view.step(scene).fill.is_empty();
+    let in_height =
+        |height| page(scene, view, result(scene, view, Size::new(left.width, height)), left);
+    // One height serves every click of a step, so that the matrices stay where they are.
+    let mut roomy = RESULT_HEIGHTS.into_iter().filter(|_| has_cells).map(in_height);
+    let page = roomy
+        .find(|page| page.fits(left) && page.height < left.height)
+        .unwrap_or_else(|| in_height(0));
     slide.push(left.height.saturating_sub(page.height).div_ceil(3), page);
     slide
 }
@@ -56,32 +60,32 @@ fn page(scene: &Scene, view: &StepView, result: Sketch, room: Size) -> Sketch {
     page.lay_out(scene, room)
 }
 
-/// What stands under the matrices, from its largest form down: the question for the class, or the
-/// focus's working over its value in large digits.
-fn results(scene: &Scene, view: &StepView, room: Size) -> Vec<Sketch> {
-    const USUAL_HEIGHT: usize = 3;
+/// What stands under the matrices, at least as high as `room`: a question for the class, or the
+/// focus's working over the question's answer or else its own value in large digits.
+fn result(scene: &Scene, view: &StepView, room: Size) -> Sketch {
     let [question, answer] = view.prediction(scene, room.width).unwrap_or_default();
-    if view.is_untouched && question.height > 0 {
-        return vec![question];
-    }
     let mut block = Sketch::default();
-    if let Some(cell) = &scene.focus {
-        let in_height = |height| working(scene, cell, Size::new(room.width, height));
-        let whole = (USUAL_HEIGHT..=5).map(in_height).find(|working| !working.is_cut);
-        block = whole.unwrap_or_else(|| in_height(USUAL_HEIGHT));
+    if let Some(instead) = &view.instead_of_working {
+        block = instead.clone();
+    } else if view.is_untouched && question.height > 0 {
+        block = question;
+    } else {
+        if let Some(cell) = &scene.focus {
+            let in_height = |height| working(scene, cell, Size::new(room.width, height));
+            let whole = (WORKING_HEIGHT..=5).map(in_height).find(|working| !working.is_cut);
+            block = whole.unwrap_or_else(|| in_height(WORKING_HEIGHT));
+        }
+        let spare = room.height.saturating_sub(block.height.max(WORKING_HEIGHT));
+        // Half blocks have no likeness in ASCII.
+        let sizes = [false, true].into_iter().filter(|&is_half| !(is_half && scene.theme.is_ascii));
+        let mut digits = sizes.filter_map(|is_half| big::result(scene, is_half));
+        if view.is_complete && answer.height > 0 {
+            block.push(usize::from(spare > answer.height || room.height == 0), answer);
+        } else if let Some(digits) = digits.find(|digits| digits.fits(Size::new(room.width, spare)))
+        {
+            block.place(0, room.height - digits.height, digits.centred_in(room.width));
+        }
     }
-    if view.is_complete && answer.height > 0 {
-        block.push(1, answer);
-        return vec![block];
-    }
-    let form = |is_half| {
-        let digits = big::result(scene, is_half).filter(|_| !view.step(scene).fill.is_empty())?;
-        let (mut sketch, gap) = (block.clone(), usize::from(room.height > 22));
-        let x = room.width.checked_sub(digits.width)? / 2;
-        sketch.place(x, block.height.max(USUAL_HEIGHT) + gap, digits);
-        Some(sketch)
-    };
-    // Half blocks have no likeness in ASCII.
-    let forms = [form(false), form(true).filter(|_| !scene.theme.is_ascii)];
-    forms.into_iter().flatten().chain([block]).collect()
+    block.height = block.height.max(room.height);
+    block
 }

@@ -62,7 +62,12 @@ impl Poll {
                 Some(mistake) => vec![theme.bad("✗ "), theme.plain(mistake)],
                 None => vec![theme.good("✓ Right.")],
             };
-            list.push(usize::from(!is_revealed), text::hanging(lead, story, width));
+            let choice = text::hanging(lead, story, width);
+            if !is_revealed && MOST_CHOICES * (choice.width + 3) <= width {
+                list.place((number - 1) * (choice.width + 3), 0, choice);
+            } else {
+                list.push(0, choice);
+            }
         }
         let mut sketch = view::working(scene, &self.cell, Size::new(width, 3));
         sketch.push(usize::from(!is_revealed), list);
