@@ -23,7 +23,7 @@ pub(super) const TABLE: &[Function] = &[
     compare("==", &comparison(" == ", "=", |x, y| f64::from(is_equal(x, y))))
         .written("=")
         .means("`a == b` is 1 where the two are equal, and 0 elsewhere."),
-    compare("!=", &comparison(" != ", "<>", |x, y| f64::from(!is_equal(x, y)))).written("≠"),
+    compare("!=", DIFFERS).written("≠"),
     two("+", Operator::Add).typed(Between(5)),
     two("-", Operator::Subtract).typed(Between(5)),
     two("*", Operator::Multiply).typed(Between(6)).means("`a * b` multiplies cell by cell."),
@@ -59,8 +59,17 @@ pub(super) const TABLE: &[Function] = &[
     function("sincos", &["angle", "which"], Kind::Local(sincos, sincos_work))
         .written("sin, cos of {angle}")
         .slow(),
+    function("where", &["condition", "x", "y"], Kind::Local(choose, choose_work))
+        .written("{x} where {condition}, else {y}")
+        .means(
+            "`where(c, a, b)` takes the cell of `a` where `c` holds, and that of `b` elsewhere.",
+        ),
+    Function { masks: true, ..function("masked", &[], Kind::Local(masked, masked_work)) }
+        .written("-∞")
+        .means("`masked()` is -∞, the score that softmax turns into a weight of 0."),
 ];
 
+const DIFFERS: &Operation = &comparison(" != ", "<>", |x, y| f64::from(!is_equal(x, y)));
 const SIN: Operator = Other(&named("sin", "SIN", |x, _| x.sin()));
 const COS: Operator = Other(&named("cos", "COS", |x, _| x.cos()));
 pub(super) const EXP: Operator = Other(&named("exp", "EXP", |x, _| x.exp()));
@@ -156,4 +165,42 @@ fn sincos(arguments: &[Node]) -> Outcome<Value> {
 fn sincos_work(arguments: &[Node], row: usize, column: usize) -> Work {
     let which = arguments[1].work(row, column).value();
     Work::apply(wave(which), [arguments[0].work(row, column)])
+}
+
+fn choose(arguments: &[Node]) -> Outcome<Value> {
+    let (condition, x, y) = (&arguments[0], &arguments[1], &arguments[2]);
+    // Each pair must fit, so that a misfit is reported under the names that the author wrote.
+    combine(condition, x, |_, x| x)?;
+    combine(condition, y, |_, y| y)?;
+    let options = Node { value: combine(x, y, |x, _| x)?, ..x.clone() };
+    let whole = Node { value: combine(&options, condition, |x, _| x)?, ..x.clone() };
+    let whole = whole.matrix()?;
+    let (condition, x, y) = (condition.matrix()?, x.matrix()?, y.matrix()?);
+    let cells = Zip::from(&whole.cells)
+        .and_broadcast(&condition.cells)
+        .and_broadcast(&x.cells)
+        .and_broadcast(&y.cells)
+        .map_collect(|_, &condition, &x, &y| if is_equal(condition, 0.0) { y } else { x });
+    Ok(Value::Matrix(whole.with_cells(cells)))
+}
+
+fn choose_work(arguments: &[Node], row: usize, column: usize) -> Work {
+    let [condition, x, y] = [0, 1, 2].map(|index| arguments[index].work(row, column));
+    let reason = match (condition.plain(), is_equal(condition.value(), 0.0)) {
+        (Work::Cell(_, value), _) => format!("{condition} is {}", figure::short(value, 6)),
+        (_, true) => format!("{condition} is false"),
+        (_, false) => format!("{condition} is true"),
+    };
+    let index = Box::new(Work::apply(Other(DIFFERS), [condition, Work::Number(0.0)]));
+    let work = Work::Chosen { index, options: vec![y, x] };
+    let words = format!("{work}, since {reason}");
+    work.said(words)
+}
+
+fn masked(_: &[Node]) -> Outcome<Value> {
+    scalar(f64::NEG_INFINITY)
+}
+
+fn masked_work(_: &[Node], _: usize, _: usize) -> Work {
+    Work::Number(f64::NEG_INFINITY).said("masked")
 }

@@ -58,6 +58,11 @@ pub(super) const TABLE: &[Function] = &[
     function("head", &["x", "index", "heads"], Kind::Local(head, head_work))
         .written("head {index+1} of {x}")
         .means("`head(a, i, n)` cuts the columns into n equal blocks, and takes block i."),
+    function("repeat", &["x", "times", "heads"], Kind::Local(repeat, repeat_work))
+        .written("each head of {x} {times} times")
+        .means(
+        "`repeat(a, t, n)` cuts the columns into n equal blocks, and writes each t times in a row.",
+    ),
     function("pad", &["x"], Kind::Local(pad, pad_work))
         .written("0 beside {x}")
         .means("`pad(a)` puts a column of zeros on the left."),
@@ -193,15 +198,21 @@ fn join_work(arguments: &[Node], row: usize, column: usize) -> Work {
     block.work(row, column)
 }
 
+fn head_width(x: &Node, heads: usize) -> Outcome<usize> {
+    let columns = x.matrix()?.columns();
+    if !columns.is_multiple_of(heads) {
+        let (title, width) = (x.title(), counted(columns, "column"));
+        return Err(format!("{title} has {width}; {heads} heads need a multiple of {heads}"));
+    }
+    Ok(columns / heads)
+}
+
 fn head(arguments: &[Node]) -> Outcome<Value> {
     let (x, index, heads) = (arguments[0].matrix()?, arguments[1].count()?, arguments[2].count()?);
     if index >= heads {
         return Err(format!("there is no head {index} among {heads}; they count from 0"));
     }
-    if !x.columns().is_multiple_of(heads) {
-        let (title, width) = (arguments[0].title(), counted(x.columns(), "column"));
-        return Err(format!("{title} has {width}; {heads} heads need a multiple of {heads}"));
-    }
+    head_width(&arguments[0], heads)?;
     let cells = Matrix::new(compute::head(x.view(), index, heads).to_owned());
     Ok(Value::Matrix(cells.labelled(x.row_labels.clone(), None)))
 }
@@ -209,6 +220,26 @@ fn head(arguments: &[Node]) -> Outcome<Value> {
 fn head_work(arguments: &[Node], row: usize, column: usize) -> Work {
     let width = arguments[0].size().1 / arguments[2].count().unwrap_or(1);
     arguments[0].work(row, arguments[1].count().unwrap_or(0) * width + column)
+}
+
+/// The column of `x` that `column` of the repeated heads is a copy of.
+fn original(column: usize, times: usize, width: usize) -> usize {
+    column / (width * times) * width + column % width
+}
+
+fn repeat(arguments: &[Node]) -> Outcome<Value> {
+    let (x, times) = (arguments[0].matrix()?, arguments[1].count()?);
+    let width = head_width(&arguments[0], arguments[2].count()?)?;
+    let (_, columns) = allowed(x.rows(), x.columns().saturating_mul(times))?;
+    let originals: Vec<usize> = (0..columns).map(|column| original(column, times, width)).collect();
+    let cells = Matrix::new(x.cells.select(Axis(1), &originals));
+    let column_labels = selected(&x.column_labels, originals.into_iter());
+    Ok(Value::Matrix(cells.labelled(x.row_labels.clone(), column_labels)))
+}
+
+fn repeat_work(arguments: &[Node], row: usize, column: usize) -> Work {
+    let width = arguments[0].size().1 / arguments[2].count().unwrap_or(1);
+    arguments[0].work(row, original(column, arguments[1].count().unwrap_or(1), width))
 }
 
 fn pad(arguments: &[Node]) -> Outcome<Value> {
