@@ -79,7 +79,7 @@ impl Page<'_> {
             (Gap::AboveHeading, self.heading.clone()),
             (Gap::AboveTitle, self.title.clone()),
             (Gap::AboveBody, placed(self.figure.clone())),
-            (if self.figure.height > 0 { Gap::BelowBody } else { Gap::AboveBody }, placed(body)),
+            (Gap::AboveBody, placed(body)),
         ];
         for (index, block) in blocks(form).into_iter().enumerate() {
             parts.push((
