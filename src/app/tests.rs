@@ -94,8 +94,7 @@ fn a_product_is_laid_out_as_on_paper() {
         "",
         " B[0,1] = row 0 of q · column 1 of Rp.T",
         "        ≈ 1×0.49 + (-1)×(-0.09) + 1×(-1.91) + 0×0.89",
-        "        = 0.49 + 0.09 - 1.91 + 0",
-        "        = -1.33",
+        "        = 0.49 + 0.09 - 1.91 + 0 = -1.33",
     ];
     assert!(screen.contains(&expected.join("\n")), "{screen}");
 }
@@ -114,7 +113,7 @@ fn cells_are_revealed_taken_back_and_filled_in() {
         .lacks("-1.13")
         .press("⇟")
         .shows("-1.13")
-        .shows("likes 0 back");
+        .shows("taste in distances");
     desk.press("⇟")
         .shows("Next: C")
         .press("⇟")

@@ -2,7 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::{Exercise, Lesson, Step};
+use super::{Exercise, Lesson, Role, Step};
 use crate::maths;
 use crate::sheet::slips::owner;
 use crate::sheet::{Name, Sheet};
@@ -62,12 +62,14 @@ fn pieces(line: &str, sheet: &Sheet) -> Vec<Piece> {
 }
 
 impl Lesson {
-    /// The step that works `name` out, or else the first to show it. A value that no step shows
-    /// comes with the last of its operands.
+    /// The step that works `name` out, or else the first to show it. A result that no step works
+    /// out, like a value that none shows, comes with the last of its operands.
     pub fn step_of(&self, name: &Name) -> usize {
         let own = |name: &Name| {
             let fills = self.steps.iter().position(|step| step.fill.contains(name));
-            fills.or_else(|| self.steps.iter().position(|step| step.names().contains(name)))
+            let is_result = || self.about(name).is_some_and(|about| about.role == Role::Result);
+            let shows = || self.steps.iter().position(|step| step.names().contains(name));
+            fills.or_else(|| if is_result() { None } else { shows() })
         };
         own(name).or_else(|| self.sheet.sources([name]).iter().filter_map(own).max()).unwrap_or(0)
     }

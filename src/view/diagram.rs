@@ -53,6 +53,9 @@ pub fn diagram(scene: &Scene, diagram: &Diagram, position: &Position, room: Size
             let span = theme.span(&piece.text, style);
             sketch.mark(x, y, span.width(), Target::Value(name.clone()));
             x = sketch.put(x, y, span);
+            if is_current(index) && index + 1 == row.len() {
+                sketch.put(x, y, theme.strong("]"));
+            }
             count += 1;
         }
     }

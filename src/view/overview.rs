@@ -7,9 +7,6 @@ use super::{Scene, Size, Sketch, StepView, text};
 use crate::lesson::{Step, Wording};
 use crate::sheet::Name;
 
-/// Of the stage's values, no more than this are spelled out.
-const MOST_LISTED: usize = 6;
-
 /// `heading` is the student's or the slide's.
 pub fn overview(scene: &Scene, view: &StepView, heading: Sketch, room: Size) -> Sketch {
     let (theme, exercise, lesson) = (scene.theme, scene.exercise, &scene.exercise.lesson);
@@ -41,10 +38,11 @@ pub fn overview(scene: &Scene, view: &StepView, heading: Sketch, room: Size) -> 
     let left = room.height.saturating_sub(heading.height + words.height + 4).max(3);
     let picture = diagram(scene, drawing, &position, Size::new(room.width, left));
 
-    let is_drawn = |name: &&Name| drawing.values().any(|value| value == *name);
-    let coming = steps().flat_map(|step| &step.fill).filter(is_drawn);
-    let formulas = formulas(scene, coming.collect(), width);
-    if !is_opening && picture.height + formulas.height < left {
+    // A stage with one result, or with no words of its own, has its formulas spelled out.
+    let coming: Vec<&Name> = steps().flat_map(|step| &step.fill).collect();
+    let formulas = formulas(scene, &coming, width);
+    let is_wanted = !is_opening && (coming.len() == 1 || lead.paragraphs.is_empty());
+    if is_wanted && picture.height + formulas.height < left {
         words.push(1, formulas);
     }
     let gap = 1 + usize::from(room.height >= 36);
@@ -53,10 +51,10 @@ pub fn overview(scene: &Scene, view: &StepView, heading: Sketch, room: Size) -> 
     super::centred(heading, body, room)
 }
 
-fn formulas(scene: &Scene, names: Vec<&Name>, width: usize) -> Sketch {
+fn formulas(scene: &Scene, names: &[&Name], width: usize) -> Sketch {
     let equations = names.iter().filter_map(|name| scene.sheet().entry(name)?.equation());
     let mut sketch = Sketch::default();
-    for equation in equations.filter(|_| names.len() <= MOST_LISTED) {
+    for equation in equations {
         let spans = text::code(scene, &equation, Style::new());
         sketch.push(0, text::hanging(vec![scene.theme.plain("  ")], spans, width));
     }

@@ -14,8 +14,8 @@ pub fn question(scene: &Scene, guess: &Guess, chosen: Option<usize>, width: usiz
     let (mut across, mut down) = (Sketch::default(), Sketch::default());
     for (place, choice) in guess.choices.iter().enumerate() {
         let (number, base) = match chosen == Some(place) {
-            true => (theme.selected(format!("▸{} ", place + 1)), Style::new().reversed()),
-            false => (theme.accent(format!("{} ", place + 1)), Style::new()),
+            true => (theme.selected(format!("▸{}) ", place + 1)), Style::new().reversed()),
+            false => (theme.accent(format!("{}) ", place + 1)), Style::new()),
         };
         let words = text::line(scene, choice, base);
         let mut item = text::hanging(vec![number], words, width.saturating_sub(INDENT));

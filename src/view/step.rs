@@ -169,7 +169,9 @@ impl StepView {
             // Room for either, so that nothing moves when one replaces the other.
             let height = sketch.height + before.height.max(after.height);
             sketch.push(0, if is_done { after } else { before });
-            sketch.height = height;
+            if !step.is_held_back() {
+                sketch.height = height;
+            }
             sketch
         };
         let mut forms = vec![form(true, 1), form(true, 0)];
@@ -181,15 +183,16 @@ impl StepView {
     }
 
     /// The focus's working, or before anything is revealed the step's prediction.
-    fn working(&self, scene: &Scene, room: Size) -> Sketch {
+    fn working(&self, scene: &Scene, room: Size, is_crowded: bool) -> Sketch {
         let (step, is_tall) = (self.step(scene), room.height >= 30);
         let [question, _] =
             self.prediction(scene, room.width.min(text::PROSE_WIDTH)).unwrap_or_default();
+        let usual = if is_crowded { WORKING_HEIGHT - 1 } else { WORKING_HEIGHT };
         let kept = match step.fill.is_empty() {
             true => 0,
-            false => question.height.max(WORKING_HEIGHT + usize::from(is_tall)),
+            false => question.height.max(usual + usize::from(is_tall)),
         };
-        let height = if is_tall { 2 * WORKING_HEIGHT } else { WORKING_HEIGHT };
+        let height = if is_tall { 2 * WORKING_HEIGHT } else { usual };
         let of_focus =
             scene.focus.as_ref().map(|cell| working(scene, cell, Size::new(room.width, height)));
         let mut sketch = of_focus.unwrap_or_default();
@@ -222,12 +225,14 @@ impl StepView {
             Some(words) => vec![words.clone()],
             None => self.words(scene, room.width),
         };
-        let mut blocks = vec![vec![self.working(scene, room)], words];
+        let body = self.body(scene, room);
+        let is_crowded = body.figure.height > 0 && room.height < DESIGN_SIZE.height;
+        let mut blocks = vec![vec![self.working(scene, room, is_crowded)], words];
         if self.step(scene).is_held_back() && !self.is_complete {
             // With no numbers yet, the words lead up to the question.
             blocks.reverse();
         }
-        Page { heading, title, blocks, ..self.body(scene, room) }.lay_out(scene, room)
+        Page { heading, title, blocks, ..body }.lay_out(scene, room)
     }
 }
 

@@ -85,7 +85,16 @@ fn figures(scene: &Scene, cell: &Cell, arithmetic: &Arithmetic, room: Size) -> S
         }
         Some(sketch).filter(|sketch| sketch.height <= room.height)
     };
-    let whole = laid_out(&lines, lines.len() > 4).or_else(|| laid_out(&lines, true));
+    // One line too many is best saved by putting the result after the line that gives it.
+    let with_result_beside = || {
+        let [earlier @ .., last, result] = &lines[..] else { return None };
+        let joined = [last.clone(), vec![theme.plain(" ")], result.clone()].concat();
+        let is_one_line = text::width(&joined) <= room.width;
+        laid_out(&[earlier, &[joined]].concat(), false).filter(|_| is_one_line)
+    };
+    let whole = laid_out(&lines, lines.len() > 4)
+        .or_else(with_result_beside)
+        .or_else(|| laid_out(&lines, true));
     // The first line and the result are enough to redo the cell.
     let ends = || match &arithmetic.lines[..] {
         [_, between @ .., last] => {

@@ -16,7 +16,7 @@ fn the_diagram_opens_the_lesson_and_its_stages_and_leads_to_any_value() {
     let mut desk = Desk::new(Learn::new(shaw()));
     desk.shows("[offset]").shows("[clipped]").lacks("[P]").press(" ").lacks("softmax");
     desk.press("⇟⇟⇟⇟").shows("Next: Scores").shows("picks a learned row, which").shows("[P]");
-    desk.press(" d").shows("[Ak]").lacks("[P]").press("↓→").shows("O = P @ Vp");
+    desk.press(" d").shows("[Ak]").lacks("[P]").press("↓→→→").shows("O = P @ Vp");
     desk.press("⏎").shows("Blend the values");
 }
 
@@ -25,13 +25,13 @@ fn a_prediction_is_answered_once_the_step_is_complete() {
     // The offsets are -2, -1, 0, 1, 2 and k is 1, so the first two are both clipped to -1.
     let step = || Desk::new(Learn::reviewing(shaw(), 1));
     step()
-        .shows("1 yes    2 no")
+        .shows("1) yes    2) no")
         .press("1")
         .lacks("predicted")
         .press("f")
         .shows("As you predicted: yes");
     step().press("2f").shows("Not as you predicted: yes");
-    step().press(" ").lacks("2 no").press("1f").shows("prediction's answer: yes").lacks("off ");
+    step().press(" ").lacks("2) no").press("1f").shows("prediction's answer: yes").lacks("off ");
 }
 
 #[test]
