@@ -180,7 +180,7 @@ impl App {
                 Effect::Close => {}
                 Effect::Host(request) => {
                     if let Request::Record(change) = &request {
-                        self.context.progress.apply(change);
+                        self.context.progress.apply(change, self.context.today);
                     }
                     self.requests.push(request);
                 }

@@ -1,11 +1,13 @@
-//! The world outside the app: a terminal, stored files and fresh seeds.
+//! The world outside the app: a terminal, stored files, the date and fresh seeds.
 
+mod clock;
 pub mod edits;
 mod store;
 mod terminal;
 
 use std::hash::{BuildHasher, RandomState};
 
+pub use clock::today;
 pub use store::{Store, home};
 pub use terminal::{Session, Watch, columns, rewrite_line};
 

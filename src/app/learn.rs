@@ -46,7 +46,7 @@ impl Learn {
     /// From the first step, on other numbers than those that `progress` was made on.
     pub fn afresh(exercise: Exercise, progress: &Progress) -> Self {
         Self {
-            first_kept: progress.place(&exercise.lesson.key).unwrap_or(0),
+            first_kept: progress.place(&exercise.lesson).unwrap_or(0),
             ..Self::new(exercise)
         }
     }
@@ -59,14 +59,9 @@ impl Learn {
     }
 
     fn record_place(&self) -> Option<Effect> {
-        let lesson = &self.tutor.stepper.exercise.lesson;
-        let place = Change::Place {
-            lesson: lesson.key.clone(),
-            step: self.tutor.stepper.place(),
-            steps: lesson.steps.len(),
-        };
-        (self.keeps_place && self.tutor.stepper.place() >= self.first_kept)
-            .then_some(Effect::record(place))
+        let (lesson, place) = (&self.tutor.stepper.exercise.lesson, self.tutor.stepper.place());
+        (self.keeps_place && place >= self.first_kept)
+            .then(|| Effect::record(Change::place(lesson, place)))
     }
 
     /// By-hand mode, if it is on and the step is in sight.
@@ -177,7 +172,7 @@ impl Screen for Learn {
     fn shown(&mut self, context: &Context) -> Vec<Effect> {
         let place = context
             .progress
-            .place(&self.tutor.stepper.exercise.lesson.key)
+            .place(&self.tutor.stepper.exercise.lesson)
             .filter(|_| std::mem::take(&mut self.is_resuming));
         let mut effects = Vec::new();
         if let Some(place) = place {

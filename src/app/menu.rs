@@ -13,7 +13,7 @@ use super::quiz::Quiz;
 use super::screen::{Context, Effect, Offer, Screen, say};
 use crate::lesson::course::{self, Listing};
 use crate::lesson::{Exercise, Setup};
-use crate::progress::Progress;
+use crate::progress::{LessonProgress, Progress};
 use crate::quiz::Plan;
 use crate::view::{self, Size, Sketch, Target, text};
 
@@ -94,7 +94,7 @@ impl Menu {
         let style = if is_chosen { Style::new().reversed().bold() } else { Style::new() };
         let (pointer, star) =
             (if is_chosen { "▸" } else { " " }, if listing.is_main { "★" } else { " " });
-        let status = context.progress.lessons.get(listing.id).map(|progress| progress.status());
+        let status = context.progress.lessons.get(listing.id).map(|progress| progress.status(context.today));
         // Where room is short, the prerequisites wait until the lesson is chosen.
         let terms = Some(Listing { is_main: false, ..listing.clone() }.terms())
             .filter(|terms| TITLE_COLUMN + listing.title.len() + terms.len() + 3 <= width)
@@ -122,7 +122,7 @@ impl Screen for Menu {
     }
 
     fn offers(&self, context: &Context) -> Vec<Offer> {
-        let is_begun = context.progress.place(self.entries()[self.chosen].id).is_some();
+        let is_begun = context.progress.lessons.get(self.entries()[self.chosen].id).is_some_and(LessonProgress::is_under_way);
         vec![
             (Action::Enter, if is_begun { "go on" } else { "start" }),
             (Action::Down, "choose"),

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::action::Action;
 use super::keys::Mode;
 use crate::lesson::{Edits, Exercise};
-use crate::progress::{Change, Progress};
+use crate::progress::{Change, Day, Progress};
 use crate::view::{Size, Sketch, Theme};
 
 /// What every screen may read. The app owns it, and the host keeps it up to date.
@@ -15,6 +15,7 @@ pub struct Context {
     pub progress: Progress,
     /// For a quiz that begins now.
     pub fresh_seed: u64,
+    pub today: Day,
 }
 
 pub enum Effect {

@@ -9,7 +9,7 @@ use clap::{Args, ValueEnum};
 
 use crate::app;
 use crate::figure::MAX_DIGITS;
-use crate::host::{Session, Store, Watch, fresh_seed, home};
+use crate::host::{Session, Store, Watch, fresh_seed, home, today};
 use crate::input;
 use crate::lesson::{Exercise, Lesson, Setup, course};
 use crate::plain::Lines;
@@ -122,7 +122,7 @@ impl ScreenOptions {
         }
         let palette = progress.theme.as_ref().and_then(|name| Palette::from_str(name, true).ok());
         let theme = Theme { palette: self.theme.or(palette).unwrap_or_default(), ..self.theme() };
-        let context = app::Context { theme, progress, fresh_seed: fresh_seed() };
+        let context = app::Context { theme, progress, fresh_seed: fresh_seed(), today: today() };
         Session { store, context, has_mouse: !self.no_mouse, watch: None }
     }
 

@@ -3,10 +3,12 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use serde_json::{Value, json};
+
 use super::options::Format;
-use crate::host::{Store, home};
+use crate::host::{Store, home, today};
 use crate::lesson::course;
-use crate::progress::{Change, Progress};
+use crate::progress::{Change, Day, Progress, when};
 use crate::spelling::{counted, printable};
 
 #[derive(clap::Args)]
@@ -35,12 +37,23 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         writeln!(io::stderr(), "{}", printable(&warning))?;
     }
     super::print(|out| match arguments.format {
-        Format::Json => writeln!(out, "{}", serde_json::json!(progress)),
-        Format::Text | Format::Markdown => report(out, &progress),
+        Format::Json => writeln!(out, "{}", json(&progress, today())),
+        Format::Text | Format::Markdown => report(out, &progress, today()),
     })
 }
 
-fn report(out: &mut dyn Write, progress: &Progress) -> io::Result<()> {
+/// What is stored, with what is due in place of the half-done quizzes' inner workings.
+fn json(progress: &Progress, today: Day) -> Value {
+    let mut report = json!(progress);
+    let due = progress.due(today).into_iter();
+    report["due"] = due.map(|(lesson, stage)| json!({"lesson": lesson, "stage": stage})).collect();
+    if let Some(fields) = report.as_object_mut() {
+        fields.shift_remove("quizzes");
+    }
+    report
+}
+
+fn report(out: &mut dyn Write, progress: &Progress, today: Day) -> io::Result<()> {
     if progress.lessons.is_empty() {
         return writeln!(
             out,
@@ -49,12 +62,17 @@ fn report(out: &mut dyn Write, progress: &Progress) -> io::Result<()> {
         );
     }
     for (lesson, record) in &progress.lessons {
-        writeln!(out, "{}: {}", printable(lesson), record.status())?;
+        writeln!(out, "{}: {}", printable(lesson), record.status(today))?;
         for (stage, results) in &record.stages {
             let (right, wrong) = (results.right, results.wrong);
             let mastered = if results.is_mastered() { ", mastered" } else { "" };
-            writeln!(out, "  - {}: {right} right, {wrong} wrong{mastered}", printable(stage))?;
+            let due = results.due.map(|due| format!(", due {}", when(due, today))).unwrap_or_default();
+            writeln!(out, "  - {}: {right} right, {wrong} wrong{mastered}{due}", printable(stage))?;
         }
+    }
+    if let Some(outlook) = progress.outlook(today) {
+        let advice = if progress.due(today).is_empty() { "" } else { " Run: byhand review" };
+        writeln!(out, "\n{outlook}{advice}")?;
     }
     if !progress.slips.is_empty() {
         writeln!(out, "\nSlips:")?;

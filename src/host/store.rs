@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use etcetera::BaseStrategy;
 
+use super::clock::today;
 use crate::input;
 use crate::progress::{Change, FORMAT, Progress};
 
@@ -94,7 +95,7 @@ impl Store {
                 Progress::default()
             }
         };
-        self.unsaved.iter().for_each(|change| progress.apply(change));
+        self.unsaved.iter().for_each(|change| progress.apply(change, today()));
 
         // Under the lock one name serves every writer, so a kill leaves no litter to pile up.
         let draft_path = folder.join("progress.json.new");
@@ -135,7 +136,7 @@ fn read(folder: &Path) -> io::Result<Stored> {
     let text = input::text::read(&path, LARGEST_FILE).unwrap_or_default();
     let json: serde_json::Value = serde_json::from_str(&text).unwrap_or_default();
     match json["format"].as_u64() {
-        Some(FORMAT) => Ok(serde_json::from_value(json).map_or(Stored::Damaged, Stored::Whole)),
+        Some(1..=FORMAT) => Ok(Progress::from_json(json, today()).map_or(Stored::Damaged, Stored::Whole)),
         Some(newer) if newer > FORMAT => Err(io::Error::other(format!(
             "the file there is in format {newer}, from a newer byhand"
         ))),
@@ -146,7 +147,6 @@ fn read(folder: &Path) -> io::Result<Stored> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::progress::Results;
 
     fn answer(is_right: bool) -> Change {
         let slips = if is_right { vec![] } else { vec!["degrees".to_owned()] };
@@ -164,9 +164,10 @@ mod tests {
     fn a_file_of_the_first_version_opens_whole() {
         let (_folder, mut store, progress) =
             store_with(include_str!("../../tests/fixtures/progress-1.json"));
-        assert_eq!((progress.last.as_deref(), progress.place("xl")), (Some("xl"), Some(12)));
-        assert_eq!(progress.lessons["xl"].stages["R"], Results { right: 3, wrong: 2, streak: 2 });
-        assert_eq!(progress.lessons["attention"].status(), "read");
+        assert_eq!((progress.last.as_deref(), progress.lessons["xl"].step), (Some("xl"), 12));
+        let results = progress.lessons["xl"].stages["R"];
+        assert_eq!((results.right, results.wrong, results.streak), (3, 2, 2));
+        assert_eq!(progress.lessons["attention"].status(today()), "read");
         assert_eq!(progress.recurring_slips(), [("degrees", 2), ("no-scale", 1)]);
         assert_eq!(progress.theme.as_deref(), Some("light"));
         assert_eq!(store.warning(), None);
@@ -200,10 +201,10 @@ mod tests {
 
     #[test]
     fn a_newer_file_is_left_alone() {
-        let (folder, mut store, _) = store_with("{\"format\": 2}");
+        let (folder, mut store, _) = store_with("{\"format\": 3}");
         store.record([answer(true)]);
-        assert!(store.warning().unwrap().contains("format 2"));
-        assert_eq!(fs::read_to_string(file(folder.path())).unwrap(), "{\"format\": 2}");
+        assert!(store.warning().unwrap().contains("format 3"));
+        assert_eq!(fs::read_to_string(file(folder.path())).unwrap(), "{\"format\": 3}");
     }
 
     #[test]

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context as _, Result, bail};
 
 use super::store::Store;
-use super::{edits, fresh_seed};
+use super::{edits, fresh_seed, today};
 use crate::app::{Action, App, Context, Request, Screen};
 use crate::spelling::printable_lines;
 use crate::view::Size;
@@ -101,6 +101,7 @@ impl Session {
                 let Some(action) = action else { continue };
                 let is_last = matches!(action, Action::Quit | Action::Suspend);
                 app.context.fresh_seed = fresh_seed();
+                app.context.today = today();
                 app.update(action);
                 has_news = true;
                 if is_last {

@@ -32,11 +32,7 @@ pub fn learn(lines: &mut Lines, exercise: Exercise) -> io::Result<Option<Edits>>
             }
             open_step(lines, &stepper)?;
             if stepper.exercise.is_whole() {
-                let warning = (lines.record)(Change::Place {
-                    lesson: lesson.key.clone(),
-                    step: place,
-                    steps: lesson.steps.len(),
-                });
+                let warning = (lines.record)(Change::place(&lesson, place));
                 lines.say(warning)?;
             }
         }

@@ -7,14 +7,31 @@ use crate::record::{find, recorded};
 use crate::support::Home;
 use crate::support::terminal::Terminal;
 
-/// Steps that have been given another title since: the lesson, and the step's title now.
-const RETITLED: &[(&str, &str)] = &[];
-
 /// The step that a stored position meant.
 #[derive(Deserialize)]
 struct Place {
     lesson: String,
+    /// From 0.
+    step: usize,
+    stage: String,
     title: String,
+}
+
+impl Place {
+    /// The step's title today. One that was retitled is known by its id, which is its number in
+    /// the release, and must still be in its stage.
+    fn current_title(&self) -> String {
+        let path = format!("{}/lessons/{}.toml", env!("CARGO_MANIFEST_DIR"), self.lesson);
+        let lesson: Value = toml::from_str(&std::fs::read_to_string(path).unwrap()).unwrap();
+        let steps = lesson["steps"].as_array().unwrap();
+        if steps.iter().any(|step| step["title"] == self.title) {
+            return self.title.clone();
+        }
+        let id = (self.step + 1).to_string();
+        let step = steps.iter().find(|step| step["id"] == id).unwrap();
+        assert_eq!(step["stage"], self.stage, "{}: the id {id} has moved", self.lesson);
+        step["title"].as_str().unwrap().to_owned()
+    }
 }
 
 fn home() -> Home {
@@ -47,9 +64,8 @@ fn results_are_read_whole_and_survive_a_save() {
 fn each_lesson_opens_at_the_step_where_it_was_left() {
     let home = home();
     let places: Vec<Place> = serde_json::from_str(&recorded("progress-places.json")).unwrap();
-    for Place { lesson, title } in &places {
-        let retitled = RETITLED.iter().find(|(name, _)| name == lesson);
-        let title = retitled.map_or(title.as_str(), |(_, title)| title);
+    for place in &places {
+        let (lesson, title) = (&place.lesson, &place.current_title());
         let mut terminal = Terminal::open(&home, &["learn", lesson]);
         let screen = terminal.frame().screen();
         assert!(screen.contains(title), "{lesson} was left at {title:?}:\n{screen}");
