@@ -18,6 +18,7 @@ mod options;
 mod present;
 mod progress;
 mod quiz;
+mod review;
 mod show;
 mod theme;
 
@@ -55,6 +56,8 @@ enum Command {
     Learn(learn::Arguments),
     /// Check yourself, and learn which mistake you made
     Quiz(quiz::Arguments),
+    /// Go over what is due today, across the lessons
+    Review(review::Arguments),
     /// Project lessons in class, driven by a clicker
     Present(present::Arguments),
     /// Print or reset your stored progress
@@ -114,6 +117,7 @@ fn dispatch(Arguments { command, screen }: Arguments) -> anyhow::Result<ExitCode
         None => learn::menu(&screen),
         Some(Command::Learn(arguments)) => learn::run(&arguments, &screen),
         Some(Command::Quiz(arguments)) => quiz::run(&arguments, &screen),
+        Some(Command::Review(arguments)) => review::run(&arguments, &screen),
         Some(Command::Present(arguments)) => present::run(&arguments, &screen),
         Some(Command::Progress(arguments)) => progress::run(&arguments),
         Some(Command::List(arguments)) => list::run(&arguments),

@@ -7,7 +7,6 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::lesson::{Lesson, course};
-use crate::spelling::counted;
 pub use schedule::{Day, Results, when};
 
 /// The version of the stored file.
@@ -171,10 +170,12 @@ impl Progress {
     /// the stored id, or else the nearest with the stored title, or else with the stored number.
     pub fn place(&self, lesson: &Lesson) -> Option<usize> {
         let stored = self.lessons.get(&lesson.key).filter(|stored| stored.is_under_way())?;
-        let has_id = |&step: &usize| stored.step_id.is_some() && lesson.steps[step].id == stored.step_id;
+        let has_id =
+            |&step: &usize| stored.step_id.is_some() && lesson.steps[step].id == stored.step_id;
         let has_title = |&step: &usize| Some(title(lesson, step)) == stored.step_title;
         let steps = 0..lesson.steps.len();
-        let by_title = || steps.clone().filter(has_title).min_by_key(|step| step.abs_diff(stored.step));
+        let by_title =
+            || steps.clone().filter(has_title).min_by_key(|step| step.abs_diff(stored.step));
         Some(steps.clone().find(has_id).or_else(by_title).unwrap_or(stored.step.min(steps.end - 1)))
     }
 
@@ -191,15 +192,17 @@ impl Progress {
         due
     }
 
-    /// A sentence on what is due, or on when something will be. None before the first answer.
-    pub fn outlook(&self, today: Day) -> Option<String> {
+    /// A sentence on what is due, or on when something will be.
+    pub fn outlook(&self, today: Day) -> String {
         let all = self.lessons.values().flat_map(|lesson| lesson.stages.values());
-        let next = all.filter_map(|results| results.due).min()?;
-        Some(match self.due(today).len() {
+        let Some(next) = all.filter_map(|results| results.due).min() else {
+            return "Nothing is due. What you answer in a quiz comes back for review.".to_owned();
+        };
+        match self.due(today).len() {
             0 => format!("Nothing is due. The next review is {}.", when(next, today)),
             1 => "1 stage is due for review.".to_owned(),
-            count => format!("{} are due for review.", counted(count, "stage")),
-        })
+            count => format!("{count} stages are due for review."),
+        }
     }
 
     /// The slips made, the most frequent first.

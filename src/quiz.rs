@@ -1,9 +1,13 @@
 //! Choosing questions, and asking them.
 
+mod bookmark;
 mod choose;
+mod plan;
 mod question;
 mod sitting;
+mod topic;
 
-pub use choose::Plan;
-pub use question::{Choice, Hint, Kind, Question, Topic, figures_of};
-pub use sitting::{Reply, Score, Sitting};
+pub use plan::{Plan, Purpose, Review};
+pub use question::{Answer, Choice, Expected, Help, Hint, Kind, Question, figures_of};
+pub use sitting::{Reply, Response, Score, Sitting};
+pub use topic::Topic;

@@ -45,10 +45,7 @@ impl Learn {
 
     /// From the first step, on other numbers than those that `progress` was made on.
     pub fn afresh(exercise: Exercise, progress: &Progress) -> Self {
-        Self {
-            first_kept: progress.place(&exercise.lesson).unwrap_or(0),
-            ..Self::new(exercise)
-        }
+        Self { first_kept: progress.place(&exercise.lesson).unwrap_or(0), ..Self::new(exercise) }
     }
 
     /// A look at one of the exercise's steps, which leaves the stored place alone.

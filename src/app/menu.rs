@@ -14,7 +14,7 @@ use super::screen::{Context, Effect, Offer, Screen, say};
 use crate::lesson::course::{self, Listing};
 use crate::lesson::{Exercise, Setup};
 use crate::progress::{LessonProgress, Progress};
-use crate::quiz::Plan;
+use crate::quiz::{Plan, Purpose};
 use crate::view::{self, Size, Sketch, Target, text};
 
 /// The last entry of the menu, which is not a lesson.
@@ -79,8 +79,8 @@ impl Menu {
 
     fn quiz(&self, context: &Context) -> anyhow::Result<Box<dyn Screen>> {
         let lessons = vec![Arc::new(course::open(self.entries()[self.chosen].id)?)];
-        let plan = Plan { lessons, setup: Setup::default() };
-        Ok(Box::new(Quiz::new(plan, context.fresh_seed, &context.progress)?))
+        let plan = Plan { lessons, setup: Setup::default(), purpose: Purpose::Practice };
+        Ok(Box::new(Quiz::resuming(plan, context)?))
     }
 
     fn glossary() -> anyhow::Result<Box<dyn Screen>> {
@@ -94,7 +94,8 @@ impl Menu {
         let style = if is_chosen { Style::new().reversed().bold() } else { Style::new() };
         let (pointer, star) =
             (if is_chosen { "▸" } else { " " }, if listing.is_main { "★" } else { " " });
-        let status = context.progress.lessons.get(listing.id).map(|progress| progress.status(context.today));
+        let status =
+            context.progress.lessons.get(listing.id).map(|progress| progress.status(context.today));
         // Where room is short, the prerequisites wait until the lesson is chosen.
         let terms = Some(Listing { is_main: false, ..listing.clone() }.terms())
             .filter(|terms| TITLE_COLUMN + listing.title.len() + terms.len() + 3 <= width)
@@ -122,11 +123,16 @@ impl Screen for Menu {
     }
 
     fn offers(&self, context: &Context) -> Vec<Offer> {
-        let is_begun = context.progress.lessons.get(self.entries()[self.chosen].id).is_some_and(LessonProgress::is_under_way);
+        let is_begun = context
+            .progress
+            .lessons
+            .get(self.entries()[self.chosen].id)
+            .is_some_and(LessonProgress::is_under_way);
         vec![
             (Action::Enter, if is_begun { "go on" } else { "start" }),
             (Action::Down, "choose"),
             (Action::Quiz, "quiz"),
+            (Action::Review, "review"),
             (Action::Route, if self.is_short { "whole course" } else { "short route" }),
             (Action::Glossary, "glossary"),
         ]
@@ -146,6 +152,7 @@ impl Screen for Menu {
             Action::PickItem(place) if place != self.chosen => self.chosen = place.min(last),
             Action::Enter | Action::PickItem(_) => return open(self.open()),
             Action::Glossary => return open(Self::glossary()),
+            Action::Review => return Quiz::open_review(context),
             Action::Quiz => return open(self.quiz(context)),
             _ => {}
         }
@@ -161,6 +168,10 @@ impl Screen for Menu {
             theme.plain("  Transformer-XL attention, worked out cell by cell"),
         ];
         let mut sketch = view::heading(theme, title, Vec::new(), width);
+        if !context.progress.due(context.today).is_empty() {
+            let due = format!("{} Press r.", context.progress.outlook(context.today));
+            sketch.push_line(text::shortened(theme, [theme.accent(due)], width));
+        }
 
         let chosen = entries[self.chosen];
         let route: Vec<&str> = self.route().iter().map(|listing| listing.id).collect();
@@ -175,9 +186,11 @@ impl Screen for Menu {
         let about =
             Sketch::of_lines(about.into_iter().flat_map(|line| text::wrapped([line], width)));
         let mut list = Sketch::default();
-        for place in
-            view::window(entries.len(), room.height.saturating_sub(about.height + 3), self.chosen)
-        {
+        for place in view::window(
+            entries.len(),
+            room.height.saturating_sub(sketch.height + about.height + 2),
+            self.chosen,
+        ) {
             list.push(0, self.line(context, place, entries[place], width));
         }
         sketch.push(1, list);

@@ -8,9 +8,7 @@ use super::field::Field;
 use super::keys::Mode;
 use super::screen::{Context, Effect, Offer, Screen, say};
 use crate::figure;
-use crate::input::answer;
-use crate::progress::Progress;
-use crate::quiz::{Plan, Question, Sitting};
+use crate::quiz::{Kind, Plan, Purpose, Question, Response, Review, Score, Sitting};
 use crate::sheet::Error;
 use crate::view::{self, Answering, Size, Sketch, Theme};
 
@@ -18,59 +16,103 @@ pub struct Quiz {
     plan: Plan,
     pub sitting: Sitting,
     field: Field,
-    /// The choice, or at the end the stage, that Enter takes.
+    /// The choice, or at the end the line of the results, that Enter takes.
     pointer: usize,
+    /// What is said as it opens.
+    greeting: Option<String>,
 }
 
 impl Quiz {
-    pub fn new(plan: Plan, seed: u64, progress: &Progress) -> Result<Self, Error> {
-        let sitting = Sitting::new(seed, plan.questions(seed, progress, &view::is_answerable)?);
-        Ok(Self { plan, sitting, field: Field::default(), pointer: 0 })
+    /// From its first question, on the plan's seed or else a fresh one.
+    pub fn new(plan: Plan, context: &Context) -> Result<Self, Error> {
+        let seed = plan.setup.seed.unwrap_or(context.fresh_seed);
+        let questions =
+            plan.questions(seed, &context.progress, context.today, &view::is_answerable)?;
+        let sitting = Sitting::new(seed, plan.purpose, questions);
+        Ok(Self::of(plan, sitting))
+    }
+
+    /// From the question where it was left, if it was.
+    pub fn resuming(plan: Plan, context: &Context) -> Result<Self, Error> {
+        let Some(sitting) = plan.resume(&context.progress) else { return Self::new(plan, context) };
+        let greeting = "This is where you left off. Press F2 for a new quiz.".to_owned();
+        Ok(Self::of(plan, sitting).greeting(greeting))
+    }
+
+    fn of(plan: Plan, sitting: Sitting) -> Self {
+        Self { plan, sitting, field: Field::default(), pointer: 0, greeting: None }
+    }
+
+    pub fn greeting(self, greeting: String) -> Self {
+        Self { greeting: Some(greeting).filter(|greeting| !greeting.is_empty()), ..self }
+    }
+
+    /// Opens a review of what is due, or says when something will be.
+    pub(super) fn open_review(context: &Context) -> Vec<Effect> {
+        let Review { plan, retirements, mut notes } = Review::new(&context.progress, context.today);
+        let mut effects: Vec<Effect> = retirements.into_iter().map(Effect::record).collect();
+        match plan.map(|plan| Self::new(plan, context)) {
+            Some(Ok(review)) => effects.push(Effect::Open(Box::new(review))),
+            Some(Err(error)) => notes.push(error.to_string()),
+            None if notes.is_empty() => notes.push(context.progress.outlook(context.today)),
+            None => {}
+        }
+        effects.extend((!notes.is_empty()).then(|| Effect::Say(notes.join(" "))));
+        effects
+    }
+
+    fn respond(&mut self, response: Response) -> Vec<Effect> {
+        match self.sitting.respond(response) {
+            Ok(change) => {
+                let bookmark = self.plan.bookmark(&self.sitting);
+                if self.sitting.is_exam() {
+                    self.go_on();
+                }
+                [change].into_iter().chain(bookmark).map(Effect::record).collect()
+            }
+            Err(refusal) => {
+                self.field.refusal = Some(format!("Not marked: {refusal}"));
+                Vec::new()
+            }
+        }
+    }
+
+    fn go_on(&mut self) {
+        self.sitting.go_on();
+        let is_missed = |score: &Score| score.answers.contains(&false);
+        let first_missed = self.sitting.scores().iter().position(is_missed);
+        self.pointer = first_missed.filter(|_| self.sitting.question().is_none()).unwrap_or(0);
+        self.field = Field::default();
     }
 
     fn typing(&mut self, action: Action) -> Vec<Effect> {
         self.field.refusal = None;
-        let change = match action {
-            Action::Hint => self.sitting.take_hint(),
-            Action::Escape => {
-                self.field = Field::default();
-                None
-            }
-            Action::Enter if self.field.text.trim().is_empty() => {
-                self.field.refusal =
-                    Some("Type a number first, or press Tab for a hint.".to_owned());
-                None
-            }
-            Action::Enter => match answer::evaluate(&self.field.text) {
-                Ok(number) => self.sitting.answer(number),
-                Err(error) => {
-                    self.field.refusal = Some(format!("Not marked: {error}"));
-                    None
-                }
+        match action {
+            Action::Hint => match self.sitting.next_hint() {
+                Some(hint) => self.sitting.hint = hint,
+                None => return self.respond(Response::GaveUp),
             },
-            action => {
-                self.field.update(&action);
-                None
+            Action::Escape => self.field = Field::default(),
+            Action::Enter if self.field.text.trim().is_empty() => {
+                self.field.refusal = Some("Type your answer first.".to_owned());
             }
-        };
-        Vec::from_iter(change.map(Effect::record))
+            Action::Enter => return self.respond(Response::Typed(self.field.text.clone())),
+            action => self.field.update(&action),
+        }
+        Vec::new()
     }
 
     fn choosing(&mut self, action: Action, question: &Question) -> Vec<Effect> {
-        let action = match action {
-            Action::Pick(cell) => {
-                let named = question.choices.iter().position(|c| c.cell.as_ref() == Some(&cell));
-                let Some(place) = named else { return Vec::new() };
-                Action::PickItem(place)
-            }
-            action => action,
-        };
+        let choices = question.choices();
         let chosen = match action {
             Action::Number(number) => Some(number - 1),
-            action => self.point(action, question.choices.len()),
+            Action::Pick(cell) => {
+                let named = choices.iter().position(|choice| choice.cell.as_ref() == Some(&cell));
+                named.and_then(|place| self.point(Action::PickItem(place), choices.len()))
+            }
+            action => self.point(action, choices.len()),
         };
-        let change = chosen.and_then(|choice| self.sitting.choose(choice));
-        Vec::from_iter(change.map(Effect::record))
+        chosen.map_or(Vec::new(), |choice| self.respond(Response::Chose(choice)))
     }
 
     /// Moves the pointer among `count` items, and gives the one that `action` takes, if any.
@@ -88,51 +130,59 @@ impl Quiz {
     fn reading(&mut self, action: Action, question: &Question) -> Vec<Effect> {
         match action {
             Action::Review => return review(question),
-            Action::Next => {
-                self.sitting.go_on();
-                let is_missed = |score: &crate::quiz::Score| score.answers.contains(&false);
-                let first_missed = self.sitting.scores().iter().position(is_missed);
-                self.pointer =
-                    first_missed.filter(|_| self.sitting.question().is_none()).unwrap_or(0);
-                self.field = Field::default();
+            // An exam's questions are gone over from its results, which then point at the next.
+            Action::Next if self.sitting.is_exam() => {
+                let next = (self.sitting.place + 1).min(self.sitting.questions.len() - 1);
+                self.go_on();
+                self.pointer = next;
             }
+            Action::Next => self.go_on(),
             _ => {}
         }
         Vec::new()
     }
 
-    fn finished(&mut self, action: Action, progress: &Progress) -> Vec<Effect> {
-        if action == Action::Quiz {
-            let seed = self.sitting.seed.wrapping_add(1);
-            let another = Self::new(self.plan.clone(), seed, progress);
-            return match another {
-                Ok(another) => {
-                    *self = another;
-                    Vec::new()
-                }
-                Err(error) => say(error.to_string()),
-            };
+    fn finished(&mut self, action: Action) -> Vec<Effect> {
+        let is_review = action == Action::Review;
+        let action = if is_review { Action::Enter } else { action };
+        match self.point(action, self.sitting.scores().len()) {
+            Some(line) if self.sitting.is_exam() && !is_review => self.sitting.place = line,
+            Some(line) => return review(self.sitting.scores()[line].review),
+            None => {}
         }
-        let action = if action == Action::Review { Action::Enter } else { action };
-        let chosen = self.point(action, self.sitting.scores().len());
-        chosen.map_or(Vec::new(), |stage| review(self.sitting.scores()[stage].review))
+        Vec::new()
     }
 
-    fn field(&self, theme: &Theme, question: &Question, width: usize) -> Option<Sketch> {
-        let (exercise, typed) = (question.exercise(), self.field.text.trim());
-        let prompt =
-            vec![theme.strong(format!("{} = ", exercise.sheet.title(question.typed_cell()?)))];
-        let calculated = answer::evaluate(typed).ok().filter(|_| typed.parse::<f64>().is_err());
-        let below = calculated.map_or_else(
-            || question.precision(),
-            |number| {
-                format!(
-                    "That is {}. Enter gives it as your answer.",
-                    figure::short(number, exercise.digits + 2)
-                )
-            },
-        );
-        Some(self.field.view(theme, prompt, &below, width))
+    /// Gives this quiz up for one on fresh numbers.
+    fn another(&mut self, context: &Context) -> Vec<Effect> {
+        let mut plan = self.plan.clone();
+        if plan.purpose == Purpose::Review && context.progress.due(context.today).is_empty() {
+            return say(context.progress.outlook(context.today));
+        }
+        plan.setup.seed = plan.setup.seed.map(|seed| seed.wrapping_add(1));
+        match Self::new(plan, context) {
+            Ok(another) => {
+                let forgotten = self.plan.bookmark(&another.sitting);
+                *self = another;
+                Vec::from_iter(forgotten.map(Effect::record))
+            }
+            Err(error) => say(error.to_string()),
+        }
+    }
+
+    fn field(&self, theme: &Theme, question: &Question, width: usize) -> Sketch {
+        let typed = self.field.text.trim();
+        let sign =
+            if question.cell.is_some() || question.kind == Kind::Formula { " = " } else { ": " };
+        let prompt = vec![theme.strong(question.prompt() + sign)];
+        let below = match question.calculated(typed).filter(|_| typed.parse::<f64>().is_err()) {
+            Some(number) => {
+                let figure = figure::short(number, question.exercise().digits + 2);
+                format!("That is {figure}. Enter gives it as your answer.")
+            }
+            None => question.instructions(),
+        };
+        self.field.view(theme, prompt, &below, width)
     }
 }
 
@@ -147,19 +197,25 @@ impl Screen for Quiz {
         match (self.sitting.question(), self.sitting.reply()) {
             (None, _) => Mode::Results,
             (_, Some(_)) => Mode::Marked,
-            (Some(question), _) if question.typed_cell().is_none() => Mode::Choice,
+            (Some(question), _) if !question.choices().is_empty() => Mode::Choice,
+            (Some(question), _) if question.takes_letters() => Mode::Answer,
             _ if self.field.text.is_empty() => Mode::Question,
             _ => Mode::Answer,
         }
     }
 
-    fn offers(&self, _: &Context) -> Vec<Offer> {
-        let hint = if self.sitting.next_hint().is_some() {
-            "hint"
-        } else {
-            "give up, and see the working"
+    fn offers(&self, context: &Context) -> Vec<Offer> {
+        let sitting = &self.sitting;
+        let hint = match sitting.next_hint() {
+            Some(_) => "hint",
+            None if sitting.is_exam() => "skip",
+            None => "give up, and see the answer",
         };
-        let is_last = self.sitting.place + 1 == self.sitting.questions.len();
+        let next = if sitting.replies.len() == sitting.questions.len() {
+            "results"
+        } else {
+            "next question"
+        };
         match self.mode() {
             Mode::Question => vec![(Action::Hint, hint)],
             Mode::Answer => {
@@ -168,22 +224,28 @@ impl Screen for Quiz {
             Mode::Choice => {
                 vec![(Action::Down, "choose"), (Action::Enter, "or its number: answer")]
             }
-            Mode::Marked => vec![
-                (Action::Next, if is_last { "results" } else { "next question" }),
-                (Action::Review, "review the step"),
-            ],
-            _ => vec![
-                (Action::Enter, "review the step"),
-                (Action::Down, "choose"),
-                (Action::Quiz, "another quiz"),
-                (Action::Menu, "menu"),
-            ],
+            Mode::Marked => vec![(Action::Next, next), (Action::Review, "review the step")],
+            _ => {
+                let (open, another) = match sitting.purpose {
+                    Purpose::Practice => ("review the step", Some("another quiz")),
+                    Purpose::Exam => ("go over it", Some("another exam")),
+                    Purpose::Review => {
+                        let has_more = !context.progress.due(context.today).is_empty();
+                        ("review the step", has_more.then_some("what is still due"))
+                    }
+                };
+                let mut offers = vec![(Action::Enter, open), (Action::Down, "choose")];
+                offers.extend(another.map(|another| (Action::Quiz, another)));
+                offers.push((Action::Menu, "menu"));
+                offers
+            }
         }
     }
 
     fn update(&mut self, action: Action, context: &Context) -> Vec<Effect> {
         match (self.sitting.question().cloned(), self.mode()) {
-            (None, _) => self.finished(action, &context.progress),
+            _ if action == Action::Quiz => self.another(context),
+            (None, _) => self.finished(action),
             (Some(question), Mode::Marked) => self.reading(action, &question),
             (Some(question), Mode::Choice) => self.choosing(action, &question),
             (Some(_), _) => self.typing(action),
@@ -193,9 +255,14 @@ impl Screen for Quiz {
     fn view(&self, context: &Context, room: Size) -> Sketch {
         let theme = &context.theme;
         let Some(question) = self.sitting.question() else {
-            return view::results(theme, &self.sitting, self.pointer, room);
+            let outlook = context.progress.outlook(context.today);
+            return view::results(theme, &self.sitting, &outlook, self.pointer, room);
         };
-        let field = self.field(theme, question, room.width).unwrap_or_default();
+        let field = self.field(theme, question, room.width.min(view::text::PROSE_WIDTH));
         view::question(theme, &self.sitting, &Answering { pointer: self.pointer, field }, room)
+    }
+
+    fn shown(&mut self, _: &Context) -> Vec<Effect> {
+        Vec::from_iter(self.greeting.take().map(Effect::Say))
     }
 }

@@ -66,14 +66,13 @@ fn report(out: &mut dyn Write, progress: &Progress, today: Day) -> io::Result<()
         for (stage, results) in &record.stages {
             let (right, wrong) = (results.right, results.wrong);
             let mastered = if results.is_mastered() { ", mastered" } else { "" };
-            let due = results.due.map(|due| format!(", due {}", when(due, today))).unwrap_or_default();
+            let due =
+                results.due.map(|due| format!(", due {}", when(due, today))).unwrap_or_default();
             writeln!(out, "  - {}: {right} right, {wrong} wrong{mastered}{due}", printable(stage))?;
         }
     }
-    if let Some(outlook) = progress.outlook(today) {
-        let advice = if progress.due(today).is_empty() { "" } else { " Run: byhand review" };
-        writeln!(out, "\n{outlook}{advice}")?;
-    }
+    let advice = if progress.due(today).is_empty() { "" } else { " Run: byhand review" };
+    writeln!(out, "\n{}{advice}", progress.outlook(today))?;
     if !progress.slips.is_empty() {
         writeln!(out, "\nSlips:")?;
     }

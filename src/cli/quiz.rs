@@ -10,16 +10,20 @@ use crate::app::Quiz;
 use crate::lesson::{Lesson, course};
 use crate::plain;
 use crate::progress::Progress;
-use crate::quiz::Plan;
+use crate::quiz::{Plan, Purpose};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   byhand quiz                      a mix of the lessons that you have studied
   byhand quiz xl --seed 7          the same quiz for everyone
-  byhand quiz xl --stages B,D      drill one part")]
+  byhand quiz xl --stages B,D      drill one part
+  byhand quiz xl --exam            no formulas, no hints, and marks at the end")]
 pub struct Arguments {
     /// A built-in lesson's name, or a lesson file [default: those you have studied]
     lesson: Option<String>,
+    /// Give no formulas and no hints, and mark at the end
+    #[arg(long)]
+    exam: bool,
     /// Use lines of text, for screen readers and scripts
     #[arg(long)]
     plain: bool,
@@ -35,11 +39,13 @@ pub fn run(arguments: &Arguments, screen: &ScreenOptions) -> Result<ExitCode> {
         None => session.context.progress.clone(),
     };
     let lessons = lessons(arguments, &progress)?;
-    let plan = Plan { setup: options.setup(&lessons[0])?, lessons };
-    let quiz = Quiz::new(plan, options.seed.unwrap_or(session.context.fresh_seed), &progress)?;
+    let purpose = if arguments.exam { Purpose::Exam } else { Purpose::Practice };
+    let plan = Plan { setup: options.setup(&lessons[0])?, lessons, purpose };
     if arguments.plain {
+        let quiz = Quiz::new(plan, &session.context)?;
         in_plain_text(&mut session, |lines| plain::quiz(lines, quiz.sitting))?;
     } else {
+        let quiz = Quiz::resuming(plan, &session.context)?;
         session.run(Box::new(quiz))?;
     }
     Ok(ExitCode::SUCCESS)

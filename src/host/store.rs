@@ -136,7 +136,9 @@ fn read(folder: &Path) -> io::Result<Stored> {
     let text = input::text::read(&path, LARGEST_FILE).unwrap_or_default();
     let json: serde_json::Value = serde_json::from_str(&text).unwrap_or_default();
     match json["format"].as_u64() {
-        Some(1..=FORMAT) => Ok(Progress::from_json(json, today()).map_or(Stored::Damaged, Stored::Whole)),
+        Some(1..=FORMAT) => {
+            Ok(Progress::from_json(json, today()).map_or(Stored::Damaged, Stored::Whole))
+        }
         Some(newer) if newer > FORMAT => Err(io::Error::other(format!(
             "the file there is in format {newer}, from a newer byhand"
         ))),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::lesson::{Exercise, LessonError, Question};
 use crate::marking::Marker;
-use crate::quiz::{Reply, Sitting, Topic};
+use crate::quiz::{Answer, Expected, Purpose, Response, Sitting, Topic};
 use crate::random::Random;
 use crate::sheet::Sheet;
 use crate::view::{self, Answering, DESIGN_SIZE, Theme};
@@ -83,13 +83,18 @@ fn case(draw: &str, seed: Option<u64>) -> String {
 }
 
 /// Draws the question before its answer, and after each answer that it foresees.
-fn fits(topic: &Topic, written: &Question, drawn: &Sheet) -> bool {
-    let Some(question) = topic.written(written, drawn) else { return true };
+fn fits(topic: &Topic, concept: &Question, drawn: &Sheet) -> bool {
+    let Some(question) = topic.concept_on(concept, drawn, &mut Random::new(0)) else { return true };
+    let mut responses: Vec<Response> = (0..question.choices().len()).map(Response::Chose).collect();
+    if let Answer::Typed { expected: Expected::Number { right, mistakes }, .. } = &question.answer {
+        let numbers = mistakes.iter().map(|(number, _)| number).chain([right]);
+        responses.extend(numbers.map(|number| Response::Typed(number.to_string())));
+    }
     let (theme, room) = (Theme::default(), DESIGN_SIZE.page());
-    let fits = |choice: Option<usize>| {
-        let mut sitting = Sitting::new(0, vec![question.clone()]);
-        sitting.replies.extend(choice.map(Reply::Choice));
+    let fits_after = |response: Response| {
+        let mut sitting = Sitting::new(0, Purpose::Practice, vec![question.clone()]);
+        _ = sitting.respond(response);
         view::question(&theme, &sitting, &Answering::default(), room).fits(room)
     };
-    fits(None) && (0..question.choices.len()).map(Some).all(fits)
+    view::is_answerable(&question) && responses.into_iter().all(fits_after)
 }

@@ -4,22 +4,28 @@ use std::io;
 
 use super::lines::Lines;
 use super::text;
-use crate::input::answer;
-use crate::lesson::{Panel, Wording};
+use crate::lesson::Wording;
 use crate::progress::Change;
-use crate::quiz::{Kind, Question, Reply, Sitting};
+use crate::quiz::{Help, Kind, Purpose, Question, Reply, Response, Sitting};
 use crate::spelling::counted;
 use crate::view::transcript;
 
 const COMMANDS: &str = "Type your answer, or the number of your choice. h: a hint. q: quit.";
+const EXAM_COMMANDS: &str =
+    "Type your answer, or the number of your choice. s: skip. q: quit. Marks come at the end.";
 /// Of a larger matrix, only the numbers that are needed are read out.
 const MOST_CELLS: usize = 64;
 
 pub fn quiz(lines: &mut Lines, mut sitting: Sitting) -> io::Result<()> {
     let count = sitting.questions.len();
+    let noun = match sitting.purpose {
+        Purpose::Practice => "A quiz",
+        Purpose::Exam => "An exam",
+        Purpose::Review => "A review",
+    };
     lines.say([
-        &format!("A quiz of {}, with seed {}.", counted(count, "question"), sitting.seed),
-        COMMANDS,
+        &format!("{noun} of {}, with seed {}.", counted(count, "question"), sitting.seed),
+        commands(&sitting),
     ])?;
     while let Some(question) = sitting.question().cloned() {
         let (number, title) = (sitting.place + 1, &question.exercise().lesson.title);
@@ -27,9 +33,27 @@ pub fn quiz(lines: &mut Lines, mut sitting: Sitting) -> io::Result<()> {
         lines.say(asking(&question))?;
         let Some(change) = reply(lines, &mut sitting, &question)? else { break };
         let warning = (lines.record)(change);
-        lines.say(sitting.reply().map(|reply| feedback(&question, reply)).unwrap_or_default())?;
+        if let Some(reply) = sitting.reply().filter(|_| !sitting.is_exam()) {
+            lines.say(feedback(&question, reply))?;
+        }
         lines.say(warning)?;
         sitting.go_on();
+    }
+    results(lines, &sitting)
+}
+
+fn commands(sitting: &Sitting) -> &'static str {
+    if sitting.is_exam() { EXAM_COMMANDS } else { COMMANDS }
+}
+
+fn results(lines: &mut Lines, sitting: &Sitting) -> io::Result<()> {
+    if sitting.is_exam() {
+        for (place, (question, reply)) in sitting.questions.iter().zip(&sitting.replies).enumerate()
+        {
+            lines.say(["", &format!("Question {}: {}", place + 1, question.ask.text())])?;
+            lines.say(matches!(reply, Reply::GaveUp).then_some("Skipped."))?;
+            lines.say(feedback(question, reply))?;
+        }
     }
     lines.say(["", &sitting.summary()])?;
     for score in sitting.scores() {
@@ -52,15 +76,15 @@ fn asking(question: &Question) -> Vec<String> {
     let exercise = question.as_shown();
     let mut lines = vec![question.ask.text()];
     lines.extend(question.meaning.iter().chain(&question.givens).map(Wording::text));
-    let mut names: Vec<_> =
-        question.panels.iter().flat_map(Panel::operands).map(|o| o.name).collect();
-    names.dedup();
+    let mut names = question.shown();
     names.retain(|name| question.cell.as_ref().is_none_or(|cell| cell.name != *name));
     let is_small =
         |name: &_| exercise.sheet.matrix(name).is_ok_and(|m| m.cells.len() <= MOST_CELLS);
+    let operands = question.operands();
+    let may_list = question.help != Help::None && !operands.is_empty();
     match question.kind {
-        Kind::Cell if !names.iter().all(|name| is_small(name)) => {
-            lines.extend(question.operands().iter().map(Wording::text))
+        Kind::Cell if may_list && !names.iter().all(|name| is_small(name)) => {
+            lines.extend(operands.iter().map(Wording::text))
         }
         Kind::Operands => {}
         _ => lines.extend(names.iter().flat_map(|name| text::value(&exercise, name))),
@@ -83,9 +107,13 @@ fn asking(question: &Question) -> Vec<String> {
             column.unwrap_or_default()
         ));
     }
-    let choices = question.choices.iter().enumerate();
+    if let Some(cell) = &question.example {
+        lines.push("An example:".to_owned());
+        lines.extend(transcript::working(&exercise, cell));
+    }
+    let choices = question.choices().iter().enumerate();
     lines.extend(choices.map(|(place, choice)| format!("{}. {}", place + 1, choice.answer.text())));
-    lines.extend(question.typed_cell().map(|_| question.precision()));
+    lines.extend(question.choices().is_empty().then(|| question.instructions()));
     lines
 }
 
@@ -95,59 +123,49 @@ fn reply(
     sitting: &mut Sitting,
     question: &Question,
 ) -> io::Result<Option<Change>> {
-    let cell = question.typed_cell();
-    let prompt = cell.map_or("choice".to_owned(), |cell| question.exercise().sheet.title(cell));
-    while let Some(typed) = lines.ask(&lines.theme.spelled(&prompt))? {
-        let (change, otherwise) = match (typed.as_str(), cell) {
-            ("" | "?" | "help", _) => (None, COMMANDS.to_owned()),
-            ("h" | "hint", Some(cell)) => {
-                let change = sitting.take_hint();
-                let hint =
-                    question.hints(cell).into_iter().find(|(level, _)| *level == sitting.hint);
-                let last = if sitting.next_hint().is_none() {
-                    " (Another h gives up, and shows the working.)"
-                } else {
-                    ""
-                };
-                (
-                    change,
-                    format!(
-                        "Hint: {}{last}",
-                        hint.map(|(_, words)| words.text()).unwrap_or_default()
-                    ),
-                )
+    let is_typed = question.choices().is_empty();
+    while let Some(typed) = lines.ask(&lines.theme.spelled(&question.prompt()))? {
+        let response = match (typed.as_str(), sitting.is_exam()) {
+            ("" | "?" | "help", _) | ("h" | "hint", true) => {
+                lines.say([commands(sitting)])?;
+                continue;
             }
-            (_, Some(_)) => match answer::evaluate(&typed) {
-                Ok(number) => (sitting.answer(number), String::new()),
-                Err(error) => (None, format!("Not marked: {error}")),
+            ("s" | "skip", true) => Response::GaveUp,
+            ("h" | "hint", false) if is_typed => match take_hint(sitting, question) {
+                Some(hint) => {
+                    lines.say([hint])?;
+                    continue;
+                }
+                None => Response::GaveUp,
             },
-            (_, None) => {
-                let choice = typed
-                    .trim_end_matches('.')
-                    .parse::<usize>()
-                    .ok()
-                    .and_then(|number| number.checked_sub(1));
-                let advice = format!(
-                    "Type the number of your choice, from 1 to {}.",
-                    question.choices.len()
-                );
-                (choice.and_then(|choice| sitting.choose(choice)), advice)
-            }
+            _ => match typed.trim_end_matches('.').parse::<usize>() {
+                Ok(number @ 1..) if !is_typed => Response::Chose(number - 1),
+                _ => Response::Typed(typed),
+            },
         };
-        if change.is_some() {
-            return Ok(change);
+        match sitting.respond(response) {
+            Ok(change) => return Ok(Some(change)),
+            Err(refusal) if is_typed => lines.say([format!("Not marked: {refusal}")])?,
+            Err(advice) => lines.say([advice])?,
         }
-        lines.say([otherwise])?;
     }
     Ok(None)
+}
+
+fn take_hint(sitting: &mut Sitting, question: &Question) -> Option<String> {
+    sitting.hint = sitting.next_hint()?;
+    let (_, words) = question.hints().into_iter().find(|(level, _)| *level == sitting.hint)?;
+    let is_last = sitting.next_hint().is_none();
+    let warning = if is_last { " (Another h gives up, and shows the answer.)" } else { "" };
+    Some(format!("Hint: {}{warning}", words.text()))
 }
 
 fn feedback(question: &Question, reply: &Reply) -> Vec<String> {
     let exercise = question.exercise();
     let mut lines = Vec::new();
     match reply {
-        Reply::GaveUp => {}
-        Reply::Number(_, mark) if reply.is_right(question) => lines.push(mark.feedback.clone()),
+        Reply::GaveUp | Reply::Other(_) => {}
+        Reply::Number(_, mark) if reply.is_right() => lines.push(mark.feedback.clone()),
         Reply::Number(_, mark) => {
             lines.push(format!("Wrong. {}", mark.feedback));
             lines.extend(mark.findings.first().and_then(|finding| {
@@ -160,19 +178,16 @@ fn feedback(question: &Question, reply: &Reply) -> Vec<String> {
                 ))
             }));
         }
-        Reply::Choice(chosen) => {
-            let chosen = &question.choices[*chosen];
-            lines.push(format!(
-                "{} {}",
-                if chosen.is_right { "Right." } else { "Wrong." },
-                chosen.why.text()
-            ));
-            let right = question.choices.iter().find(|choice| choice.is_right && !chosen.is_right);
-            lines.extend(right.into_iter().flat_map(|right| {
-                [format!("The answer: {}", right.answer.text()), right.why.text()]
-            }));
-        }
     }
+    let (given, solution) = question.explanation(reply.choice());
+    if let Some(given) = given {
+        let verdict = if given.is_right { "Right." } else { "Wrong." };
+        lines.push(format!("{verdict} {}", given.why.text()).trim_end().to_owned());
+    }
+    if let Some(solution) = solution {
+        lines.extend([format!("The answer: {}", solution.answer.text()), solution.why.text()]);
+    }
+    lines.extend(question.route().iter().flat_map(|name| text::value(exercise, name)));
     lines.extend(
         question.typed_cell().into_iter().flat_map(|cell| transcript::working(exercise, cell)),
     );

@@ -1,86 +1,105 @@
 //! Choosing the questions of a quiz.
 
 use std::cmp::Reverse;
-use std::sync::Arc;
 
-use super::question::{Kind, Question, Topic};
-use crate::lesson::{Exercise, Lesson, Setup};
-use crate::marking::Marker;
-use crate::progress::{Progress, Results};
+use super::plan::{Plan, Purpose};
+use super::question::{Help, Kind, Question};
+use super::topic::Topic;
+use crate::progress::{Day, Progress, Results};
 use crate::random::Random;
 use crate::sheet::Error;
 
 /// A lesson with more stages than this gets a question on each.
 const LENGTH: usize = 10;
+/// The most questions of one review.
+const REVIEW_LENGTH: usize = 12;
 /// The most questions on missed stages that come before a lesson's quiz.
 const REVISION: usize = 2;
 /// Draws of one kind on one stage, before another kind is tried.
 const ATTEMPTS: usize = 8;
 
+/// A quiz has room for only some of these.
+const RARE_KINDS: [Kind; 6] =
+    [Kind::Order, Kind::Count, Kind::Predict, Kind::Shape, Kind::Operands, Kind::Spot];
+
 /// Whether a question can be put on the screen whole.
 pub type Fits<'a> = &'a dyn Fn(&Question) -> bool;
 
-/// What a quiz is to be about.
-#[derive(Clone)]
-pub struct Plan {
-    /// One lesson, or several to mix.
-    pub lessons: Vec<Arc<Lesson>>,
-    pub setup: Setup,
-}
-
 impl Plan {
-    /// The quiz of `seed`. With empty progress it depends on nothing else.
+    /// The quiz of `seed`. If the plan has a seed of its own, it depends on nothing else.
     pub fn questions(
         &self,
         seed: u64,
         progress: &Progress,
+        today: Day,
         fits: Fits,
     ) -> Result<Vec<Question>, Error> {
-        let mut topics = Vec::new();
-        for lesson in &self.lessons {
-            let setup = Setup { seed: Some(seed), ..self.setup.clone() };
-            let exercise = Exercise::new(lesson.clone(), &setup)?;
-            let marker = Arc::new(Marker::new(&exercise));
-            let topic = |stage: &str| Topic { marker: marker.clone(), stage: stage.to_owned() };
-            topics.extend(exercise.stages().into_iter().map(topic).filter(has_questions));
-        }
-        let mut chooser = Chooser { random: Random::named(seed, "quiz"), fits, asked: Vec::new() };
-        let need = |topic: &Topic| need(topic, progress);
-        let questions = if self.lessons.len() == 1 {
-            let mut slots = topics.clone();
-            // Stages with several results to work out are the first to get a second question.
-            let mut again: Vec<&Topic> = topics.iter().filter(|t| !t.worked().is_empty()).collect();
-            chooser.random.shuffle(&mut again);
-            again.sort_by_key(|topic| Reverse(topic.results().min(3)));
-            slots.extend(
-                again.into_iter().cycle().take(LENGTH.saturating_sub(slots.len())).cloned(),
-            );
-            let mut questions = chooser.fill(&slots);
-            // A matrix that is shown whole, to find its wrong cell, would answer its other questions.
-            questions.sort_by_key(|question| (question.step, question.kind == Kind::Spot));
-
-            topics.retain(|topic| need(topic) == Need::Missed);
+        let is_personal = self.setup.seed.is_none();
+        let blank = Progress::default();
+        let progress = if is_personal { progress } else { &blank };
+        let is_exam = self.purpose == Purpose::Exam;
+        let mut chooser = Chooser {
+            random: Random::named(seed, "quiz"),
+            fits,
+            help: if is_exam { Help::None } else { Help::Formula },
+            asked: Vec::new(),
+        };
+        let mut topics = self.topics(seed)?;
+        let mut questions = if self.purpose == Purpose::Review {
+            topics.retain(|topic| results(topic, progress).is_some_and(|r| r.is_due(today)));
             chooser.random.shuffle(&mut topics);
-            let revision = topics.iter().filter_map(|topic| chooser.any(topic)).take(REVISION);
-            revision.chain(questions).collect()
-        } else {
+            topics.sort_by_key(|topic| results(topic, progress).map(|results| results.due));
+            topics.truncate(REVIEW_LENGTH);
             chooser.random.shuffle(&mut topics);
-            topics.sort_by_key(need);
+            chooser.mix(&topics)
+        } else if self.lessons.len() > 1 {
+            chooser.random.shuffle(&mut topics);
+            topics.sort_by_key(|topic| need(topic, progress));
             topics.truncate(LENGTH);
-            chooser.fill(&topics)
+            chooser.mix(&topics)
+        } else {
+            let mut questions = chooser.lesson(&topics);
+            // A whole problem has numbers of its own, and goes through every stage.
+            let setup = &self.setup;
+            if setup.values.is_empty() && setup.text.is_none() && setup.stages.is_empty() {
+                questions.extend(topics.iter().rev().find_map(|t| chooser.draw(t, Kind::Whole)));
+            }
+            let mut missed: Vec<&Topic> = topics.iter().collect();
+            missed.retain(|topic| !is_exam && need(topic, progress) == Need::Missed);
+            chooser.random.shuffle(&mut missed);
+            let revision = missed.into_iter().filter_map(|topic| chooser.any(topic));
+            revision.take(REVISION).chain(questions).collect()
         };
         if questions.is_empty() {
             let advice =
                 "choose stages that work something out, or add [[questions]] to the lesson";
             return Err(Error::new(format!("there is nothing to ask about: {advice}")));
         }
+        if is_personal && !is_exam {
+            for question in &mut questions {
+                fade(question, &topics, progress, fits);
+            }
+        }
         Ok(questions)
     }
 }
 
-fn has_questions(topic: &Topic) -> bool {
-    let mut written = topic.exercise().lesson.questions.iter();
-    written.any(|question| question.stage == topic.stage) || !topic.worked().is_empty()
+/// Puts `question` with the help that its stage has come to, if it can be put so.
+fn fade(question: &mut Question, topics: &[Topic], progress: &Progress, fits: Fits) {
+    let lesson = &question.exercise().lesson.key;
+    let Some(topic) = topics.iter().find(|topic| topic.is(lesson, question.stage())) else {
+        return;
+    };
+    let help = Help::after(results(topic, progress));
+    if help != question.help
+        && let Some(faded) = topic.question(question.kind, help, question.seed).filter(fits)
+    {
+        *question = faded;
+    }
+}
+
+fn results<'a>(topic: &Topic, progress: &'a Progress) -> Option<&'a Results> {
+    progress.results(&topic.exercise().lesson.key, &topic.stage)
 }
 
 /// How much a stage needs asking about, the most first.
@@ -93,11 +112,11 @@ enum Need {
 }
 
 fn need(topic: &Topic, progress: &Progress) -> Need {
-    let Some(lesson) = progress.lessons.get(&topic.exercise().lesson.key) else {
-        return Need::Unread;
-    };
-    let is_read = lesson.finished || topic.steps().all(|step| step <= lesson.step);
-    match lesson.stages.get(&topic.stage) {
+    let lesson = &topic.exercise().lesson;
+    let Some(stored) = progress.lessons.get(&lesson.key) else { return Need::Unread };
+    let place = progress.place(lesson).unwrap_or(0);
+    let is_read = stored.finished || topic.steps().all(|step| step <= place);
+    match results(topic, progress) {
         Some(Results { streak: 0, .. }) => Need::Missed,
         Some(results) if results.is_mastered() => Need::Mastered,
         None if !is_read => Need::Unread,
@@ -108,58 +127,89 @@ fn need(topic: &Topic, progress: &Progress) -> Need {
 struct Chooser<'a> {
     random: Random,
     fits: Fits<'a>,
+    help: Help,
     asked: Vec<Question>,
 }
 
 impl Chooser<'_> {
-    /// A question for each slot, in their order: one of each rarer kind, and the rest to work out.
-    fn fill(&mut self, slots: &[Topic]) -> Vec<Question> {
-        let mut questions: Vec<Option<Question>> = vec![None; slots.len()];
-        let mut order: Vec<usize> = (0..slots.len()).collect();
-        self.random.shuffle(&mut order);
+    /// A question on each stage of one lesson and a second on some, in the order of the lesson.
+    fn lesson(&mut self, topics: &[Topic]) -> Vec<Question> {
+        // Stages with several results to work out are the first to get a second question.
+        let mut again: Vec<&Topic> = topics.iter().filter(|t| !t.worked().is_empty()).collect();
+        self.random.shuffle(&mut again);
+        again.sort_by_key(|topic| Reverse(topic.results().min(3)));
+        let seconds = again.into_iter().cycle().take(LENGTH.saturating_sub(topics.len()));
+        let mut open: Vec<&Topic> = topics.iter().chain(seconds).collect();
+        self.random.shuffle(&mut open);
         // A stage with nothing to work out can only have a concept question.
-        order.sort_by_key(|&slot| !slots[slot].worked().is_empty());
-        use Kind::{Concept, Operands, Predict, Shape, Spot};
-        for kind in [Concept, Predict, Shape, Operands, Spot, Concept] {
-            let mut open = order.iter().filter(|&&slot| questions[slot].is_none());
-            let found = open.find_map(|&slot| Some((slot, self.draw(&slots[slot], kind)?)));
-            if let Some((slot, question)) = found {
-                questions[slot] = Some(question);
+        open.sort_by_key(|topic| !topic.worked().is_empty());
+
+        let mut questions = Vec::new();
+        for kind in [Kind::Concept, Kind::Concept, Kind::Concept, Kind::Formula] {
+            questions.extend(self.take(&mut open, kind));
+        }
+        let mut rare = RARE_KINDS;
+        self.random.shuffle(&mut rare);
+        for kind in rare {
+            if open.len() > LENGTH * 2 / 5 {
+                questions.extend(self.take(&mut open, kind));
             }
         }
-        let filled = questions.into_iter().zip(slots);
-        filled.filter_map(|(question, topic)| question.or_else(|| self.any(topic))).collect()
+        questions.extend(open.into_iter().filter_map(|topic| self.any(topic)));
+        // A formula is asked for before it is shown, and a matrix is shown whole, to find its wrong
+        // cell, only after its other questions.
+        questions.sort_by_key(|q| (q.step, q.kind != Kind::Formula, q.kind == Kind::Spot));
+        questions
+    }
+
+    /// A question of this kind on the first of `open` that has one, which is then no longer open.
+    fn take(&mut self, open: &mut Vec<&Topic>, kind: Kind) -> Option<Question> {
+        let mut places = open.iter().enumerate();
+        let (place, question) = places.find_map(|(place, t)| Some((place, self.draw(t, kind)?)))?;
+        open.remove(place);
+        Some(question)
+    }
+
+    /// A question on each topic, in their order, of a kind that is drawn for it.
+    fn mix(&mut self, topics: &[Topic]) -> Vec<Question> {
+        use Kind::{Cell, Concept, Formula};
+        let mut questions = Vec::new();
+        for topic in topics {
+            let rare = *self.random.pick(&RARE_KINDS);
+            let kind = *self.random.pick(&[Cell, Cell, Concept, Concept, Formula, rare]);
+            questions.extend(self.draw(topic, kind).or_else(|| self.any(topic)));
+        }
+        questions
     }
 
     fn any(&mut self, topic: &Topic) -> Option<Question> {
-        use Kind::{Cell, Concept, Operands, Predict, Shape, Spot};
-        [Cell, Concept, Spot, Operands, Predict, Shape]
-            .into_iter()
-            .find_map(|kind| self.draw(topic, kind))
+        let mut kinds = [Kind::Cell, Kind::Concept, Kind::Formula].into_iter().chain(RARE_KINDS);
+        kinds.find_map(|kind| self.draw(topic, kind))
     }
 
     fn draw(&mut self, topic: &Topic, kind: Kind) -> Option<Question> {
-        (0..ATTEMPTS).find_map(|attempt| {
-            let question = topic.question(kind, &mut self.random)?;
+        for attempt in 0..ATTEMPTS {
+            let Some(question) = topic.question(kind, self.help, self.random.bits()) else {
+                continue;
+            };
             // The first draws hold out for a step that has not been asked about.
+            let is_choosy = attempt < ATTEMPTS / 2 && ![Kind::Concept, Kind::Whole].contains(&kind);
             let is_repeat = |old: &Question| {
-                let is_choosy = match kind {
-                    Kind::Concept => false,
-                    Kind::Shape if old.kind == kind => true,
-                    _ => attempt < ATTEMPTS / 2,
-                };
-                let is_near = is_choosy && old.step == question.step;
-                let has_cell = old.cell.is_some() && old.cell == question.cell;
-                Arc::ptr_eq(&old.marker, &question.marker)
-                    && (is_near || has_cell || old.ask == question.ask)
+                let is_on_a_cell = question.cell.is_some();
+                old.exercise().lesson.key == question.exercise().lesson.key
+                    && (is_choosy && old.step == question.step
+                        || is_on_a_cell && old.cell == question.cell && kind != Kind::Whole
+                        || !is_on_a_cell && old.kind == kind && old.subject == question.subject
+                        || old.ask == question.ask)
             };
             // An author's own question is asked even if it needs a taller window.
-            let is_good = !self.asked.iter().any(is_repeat)
-                && (kind == Kind::Concept || (self.fits)(&question));
-            is_good.then(|| {
+            if !self.asked.iter().any(is_repeat)
+                && (kind == Kind::Concept || (self.fits)(&question))
+            {
                 self.asked.push(question.clone());
-                question
-            })
-        })
+                return Some(question);
+            }
+        }
+        None
     }
 }

@@ -1,27 +1,33 @@
-//! One question: what is asked, what is shown, and what answers it.
+//! One question: what is asked, what is shown, and what answers it. Each kind is made below.
 
-mod cells;
+pub(super) mod cells;
+pub(super) mod concept;
+pub(super) mod count;
+pub(super) mod formula;
 mod help;
-mod predict;
-mod shape;
+mod number;
+pub(super) mod order;
+pub(super) mod predict;
+pub(super) mod shape;
+pub(super) mod whole;
 
 use std::sync::Arc;
 
-pub use help::{Hint, figures_of};
+use serde::{Deserialize, Serialize};
 
-use crate::lesson::{Answers, Exercise, Panel, Paragraph, Prose, Role, Run, Tone, Wording};
+pub use help::{Help, Hint, figures_of};
+
+use crate::lesson::{Exercise, Panel, Paragraph, Run, Tone, Wording};
 use crate::marking::Marker;
 use crate::random::Random;
-use crate::sheet::slips::owner;
-use crate::sheet::{Cell, Name, Sheet};
+use crate::sheet::{Cell, Name};
 use crate::spelling::printable;
 
 /// The most choices that a question made from the sheet offers.
 const CHOICES: usize = 4;
-/// No matrix is more than this many times as likely to be asked about as another.
-const MOST_TICKETS: usize = 12;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Kind {
     /// Work out a cell.
     Cell,
@@ -32,6 +38,14 @@ pub enum Kind {
     Predict,
     /// Find the wrong cell in a worked matrix.
     Spot,
+    /// Write a result's formula.
+    Formula,
+    /// Put results in an order in which they can be worked out.
+    Order,
+    /// Count parameters or multiplications.
+    Count,
+    /// Work a small problem from its inputs to its last result.
+    Whole,
     /// From the lesson file.
     Concept,
 }
@@ -39,10 +53,14 @@ pub enum Kind {
 #[derive(Clone)]
 pub struct Question {
     pub kind: Kind,
+    pub help: Help,
+    /// The seed of its own draws, which with the kind and the help makes it again.
+    pub seed: u64,
     /// Holds the exercise, on its true numbers.
     pub marker: Arc<Marker>,
     /// The step of the lesson that teaches it.
     pub step: usize,
+    pub subject: Subject,
     pub ask: Wording,
     /// What the matrix asked about is for. It is left out when room is short.
     pub meaning: Option<Wording>,
@@ -51,12 +69,48 @@ pub struct Question {
     pub panels: Vec<Panel>,
     /// The cell asked about. Its matrix is hidden.
     pub cell: Option<Cell>,
+    /// Another cell of that matrix, whose working is shown.
+    pub example: Option<Cell>,
     /// A wrong number that is shown in place of the true one.
     pub planted: Option<(Cell, f64)>,
-    /// Empty when a number is to be typed.
-    pub choices: Vec<Choice>,
+    pub answer: Answer,
 }
 
+/// What a question is about, however it is worded.
+#[derive(Clone, PartialEq)]
+pub enum Subject {
+    Value(Name),
+    /// By where it stands in the lesson file.
+    Concept(usize),
+}
+
+/// How a question is answered.
+#[derive(Clone)]
+pub enum Answer {
+    /// By typing the value of its cell.
+    Cell,
+    Choice(Vec<Choice>),
+    /// By typing something else.
+    Typed {
+        expected: Expected,
+        solution: Choice,
+        hints: Vec<Wording>,
+    },
+}
+
+#[derive(Clone)]
+pub enum Expected {
+    /// With the numbers that misconceptions give, and what to say to each.
+    Number {
+        right: f64,
+        mistakes: Vec<(f64, Wording)>,
+    },
+    Formula(Name),
+    /// The results as they are listed.
+    Order(Vec<Name>),
+}
+
+/// An answer, offered or typed, and why it is right or wrong.
 #[derive(Clone, Debug)]
 pub struct Choice {
     pub answer: Wording,
@@ -66,129 +120,33 @@ pub struct Choice {
     pub cell: Option<Cell>,
 }
 
-/// A stage of a lesson, to ask about.
-#[derive(Clone)]
-pub struct Topic {
-    pub marker: Arc<Marker>,
-    pub stage: String,
-}
-
-impl Topic {
-    pub fn exercise(&self) -> &Exercise {
-        self.marker.exercise()
-    }
-
-    /// The stage's steps, as indices into the lesson's.
-    pub fn steps(&self) -> impl Iterator<Item = usize> {
-        let steps = &self.exercise().lesson.steps;
-        (0..steps.len()).filter(|&index| steps[index].stage == self.stage)
-    }
-
-    /// The values that the stage works out, each with its step.
-    pub fn worked(&self) -> Vec<(usize, Name)> {
-        let Exercise { lesson, sheet, .. } = self.exercise();
-        let is_computed = |name: &&Name| {
-            let entry = sheet.entry(name).filter(|entry| !entry.is_input() && !entry.is_pinned());
-            entry.is_some_and(|entry| entry.matrix().is_some())
-        };
-        let of_step = |step: usize| {
-            lesson.steps[step].fill.iter().filter(is_computed).map(move |name| (step, name.clone()))
-        };
-        self.steps().flat_map(of_step).collect()
-    }
-
-    /// How many of those are no side demonstration.
-    pub fn results(&self) -> usize {
-        self.worked().iter().filter(|(_, name)| !self.is_aside(name)).count()
-    }
-
-    fn is_aside(&self, name: &str) -> bool {
-        self.exercise().lesson.about(owner(name)).is_some_and(|about| about.role == Role::Extra)
-    }
-
-    /// A question of this kind, if the draw finds one.
-    pub fn question(&self, kind: Kind, random: &mut Random) -> Option<Question> {
-        let worked = self.worked();
-        let from_sheet = match kind {
-            Kind::Concept => return self.concept(random),
-            _ if worked.is_empty() => return None,
-            Kind::Cell => cells::work_out,
-            Kind::Operands => cells::operands,
-            Kind::Spot => cells::spot,
-            Kind::Shape => shape::question,
-            Kind::Predict => predict::question,
-        };
-        // A larger matrix has more to ask about than a total, or than a side demonstration.
-        let tickets = worked.iter().flat_map(|entry @ (_, name)| {
-            let most = if self.is_aside(name) { 2 } else { MOST_TICKETS };
-            self.exercise().sheet.cells(name).take(most).map(move |_| entry)
-        });
-        let tickets: Vec<&(usize, Name)> = tickets.collect();
-        let (step, name) = random.pick(&tickets);
-        from_sheet(self.blank(kind, *step), name, random)
-    }
-
-    fn blank(&self, kind: Kind, step: usize) -> Question {
-        let (ask, meaning, givens, panels, cell, planted, choices) = Default::default();
-        Question {
-            kind,
-            marker: self.marker.clone(),
-            step,
-            ask,
-            meaning,
-            givens,
-            panels,
-            cell,
-            planted,
-            choices,
-        }
-    }
-
-    fn concept(&self, random: &mut Random) -> Option<Question> {
-        let exercise = self.exercise();
-        let questions = exercise.lesson.questions.iter();
-        let questions: Vec<_> = questions.filter(|question| question.stage == self.stage).collect();
-        let question = *questions.get(random.below(questions.len()))?;
-        let sheet = question.drawn(&exercise.sheet, random)?;
-        if question.misfit(&sheet, exercise.digits).is_some() {
-            return None;
-        }
-        let mut asked = self.written(question, &sheet)?;
-        random.shuffle(&mut asked.choices);
-        Some(asked)
-    }
-
-    /// A question of the lesson file on a drawn sheet, with its right answer first.
-    pub fn written(&self, question: &crate::lesson::Question, sheet: &Sheet) -> Option<Question> {
-        let digits = self.exercise().digits;
-        let choice = |answer, why: &Prose| Choice {
-            answer,
-            why: why.wording(sheet, digits),
-            is_right: false,
-            cell: None,
-        };
-        let mut choices = Vec::new();
-        match &question.answers {
-            Answers::ToChoose(answers) => {
-                choices.extend(
-                    answers.iter().map(|a| choice(a.answer.wording(sheet, digits), &a.why)),
-                );
-            }
-            Answers::ToType(answers) => {
-                for answer in answers {
-                    let figure = crate::figure::short(answer.number(sheet).ok()?, digits);
-                    choices.push(choice(Wording::plain(&figure), &answer.why));
-                }
-            }
-        }
-        choices[0].is_right = true;
-        let (ask, step) =
-            (question.ask.wording(sheet, digits), question.step.or(self.steps().next())?);
-        Some(Question { ask, choices, ..self.blank(Kind::Concept, step) })
-    }
-}
-
 impl Question {
+    /// A question that has yet to get its words and its answer.
+    pub(super) fn blank(
+        kind: Kind,
+        help: Help,
+        marker: Arc<Marker>,
+        step: usize,
+        subject: Subject,
+    ) -> Self {
+        Self {
+            kind,
+            help,
+            seed: 0,
+            marker,
+            step,
+            subject,
+            ask: Wording::default(),
+            meaning: None,
+            givens: Vec::new(),
+            panels: Vec::new(),
+            cell: None,
+            example: None,
+            planted: None,
+            answer: Answer::Cell,
+        }
+    }
+
     pub fn exercise(&self) -> &Exercise {
         self.marker.exercise()
     }
@@ -203,11 +161,21 @@ impl Question {
         format!("step {}: {}", self.step + 1, self.exercise().wording(title).text())
     }
 
+    /// The values in its panels, each once.
+    pub fn shown(&self) -> Vec<Name> {
+        let mut names = Vec::new();
+        for operand in self.panels.iter().flat_map(Panel::operands) {
+            if !names.contains(&operand.name) {
+                names.push(operand.name);
+            }
+        }
+        names
+    }
+
     /// The exercise as it is drawn: with the planted number, if there is one.
     pub fn as_shown(&self) -> Exercise {
         let exercise = self.exercise();
-        let mut names: Vec<Name> =
-            self.panels.iter().flat_map(Panel::operands).map(|o| o.name).collect();
+        let mut names = self.shown();
         names.extend(self.cell.iter().map(|cell| cell.name.clone()));
         let sheet = exercise.sheet.restricted_to(&names).with_cells(self.planted.clone());
         Exercise { sheet, ..exercise.clone() }
@@ -215,13 +183,64 @@ impl Question {
 
     /// The cell whose value is to be typed, if one is.
     pub fn typed_cell(&self) -> Option<&Cell> {
-        self.cell.as_ref().filter(|_| self.choices.is_empty())
+        self.cell.as_ref().filter(|_| matches!(self.answer, Answer::Cell))
     }
 
-    /// `B = q @ Rp.T`, in backticks.
+    /// Empty when the answer is typed.
+    pub fn choices(&self) -> &[Choice] {
+        if let Answer::Choice(choices) = &self.answer { choices } else { &[] }
+    }
+
+    /// The right answer, unless that is a cell's value.
+    pub fn solution(&self) -> Option<&Choice> {
+        match &self.answer {
+            Answer::Cell => None,
+            Answer::Choice(choices) => choices.iter().find(|choice| choice.is_right),
+            Answer::Typed { solution, .. } => Some(solution),
+        }
+    }
+
+    /// What to tell of `given`, and of the right answer if that was another.
+    pub fn explanation(&self, given: Option<&Choice>) -> (Option<Choice>, Option<Choice>) {
+        let (mut given, solution) = (given.cloned(), self.solution().cloned());
+        match (&mut given, solution) {
+            (Some(right), Some(solution)) if right.is_right => {
+                if right.why.paragraphs.is_empty() {
+                    right.why = solution.why;
+                }
+                (given, None)
+            }
+            (_, solution) => (given, solution),
+        }
+    }
+
+    /// Judges an answer that is no cell's value, or says why it cannot be read.
+    pub fn judge(&self, expected: &Expected, typed: &str) -> Result<Choice, String> {
+        let exercise = self.exercise();
+        match expected {
+            Expected::Number { right, mistakes } => {
+                number::judge(exercise, *right, mistakes, typed)
+            }
+            Expected::Formula(name) => formula::judge(exercise, name, typed),
+            Expected::Order(names) => order::judge(&exercise.sheet, names, typed),
+        }
+    }
+
+    /// `B = q @ Rp.T`, as students read it.
     fn equation(&self, name: &str) -> Option<String> {
-        let equation = self.exercise().sheet.entry(name)?.equation()?;
-        Some(format!("`{equation}`"))
+        self.exercise().sheet.entry(name)?.equation()
+    }
+
+    /// The equation as a sentence to go before a question, or nothing where no help is given.
+    fn opening(&self, name: &str) -> Option<String> {
+        let equation = self.equation(name)?;
+        Some(if self.help == Help::None { String::new() } else { format!("`{equation}`. ") })
+    }
+
+    /// What the lesson says that `name` is for.
+    fn meaning_of(&self, name: &str) -> Option<Wording> {
+        let about = self.exercise().lesson.about(name)?;
+        (!about.meaning.is_empty()).then(|| words(&about.meaning))
     }
 
     /// Offers `right` among the first few of `wrong` that read differently, in a random order.
@@ -234,13 +253,18 @@ impl Question {
             }
         }
         random.shuffle(&mut choices);
-        (choices.len() > 2).then_some(Self { choices, ..self })
+        (choices.len() > 2).then_some(Self { answer: Answer::Choice(choices), ..self })
     }
 }
 
 impl Choice {
     fn new(answer: &str, why: &str) -> Self {
-        Self { answer: words(answer), why: words(why), is_right: false, cell: None }
+        let why = if why.is_empty() { Wording::default() } else { words(why) };
+        Self { answer: words(answer), why, is_right: false, cell: None }
+    }
+
+    fn right(answer: &str, why: &str) -> Self {
+        Self { is_right: true, ..Self::new(answer, why) }
     }
 }
 
@@ -258,4 +282,9 @@ fn listed(items: impl IntoIterator<Item = String>) -> String {
         Some((last, others @ [_, ..])) => format!("{} and {last}", others.join(", ")),
         _ => items.concat(),
     }
+}
+
+/// The same, for names that go between backticks.
+fn named<'a>(names: impl IntoIterator<Item = &'a Name>) -> String {
+    listed(names.into_iter().map(|name| format!("`{name}`")))
 }

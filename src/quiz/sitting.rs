@@ -1,29 +1,47 @@
 //! A quiz as it is taken: the hints used, the answers given, and what they add up to.
 
-use super::question::{Hint, Question};
+use serde::{Deserialize, Serialize};
+
+use super::plan::Purpose;
+use super::question::{Answer, Choice, Hint, Question};
+use crate::input::answer;
 use crate::marking::{Mark, Slip, Verdict};
 use crate::progress::Change;
 
+/// What the learner did about a question.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Response {
+    Typed(String),
+    /// From 0.
+    Chose(usize),
+    GaveUp,
+}
+
+/// A response once it is marked.
 #[derive(Clone, Debug)]
 pub enum Reply {
+    /// A cell's value.
     Number(f64, Mark),
-    Choice(usize),
-    /// The learner asked for the working.
+    /// Any other answer, chosen or typed.
+    Other(Choice),
     GaveUp,
 }
 
 pub struct Sitting {
     pub seed: u64,
+    pub purpose: Purpose,
     /// Never empty.
     pub questions: Vec<Question>,
-    /// One for each question so far.
+    /// One of each for each question so far.
+    pub responses: Vec<Response>,
     pub replies: Vec<Reply>,
     /// The question on show. Past the last one, the quiz is over.
     pub place: usize,
     pub hint: Hint,
 }
 
-/// How one stage went.
+/// How one stage went, or in an exam one question.
 pub struct Score<'a> {
     /// The first question that was missed, or else the first.
     pub review: &'a Question,
@@ -31,8 +49,18 @@ pub struct Score<'a> {
 }
 
 impl Sitting {
-    pub fn new(seed: u64, questions: Vec<Question>) -> Self {
-        Self { seed, questions, replies: Vec::new(), place: 0, hint: Hint::None }
+    pub fn new(seed: u64, purpose: Purpose, questions: Vec<Question>) -> Self {
+        let (responses, replies) = (Vec::new(), Vec::new());
+        Self { seed, purpose, questions, responses, replies, place: 0, hint: Hint::None }
+    }
+
+    pub fn is_exam(&self) -> bool {
+        self.purpose == Purpose::Exam
+    }
+
+    /// Whether marks may be shown, which in an exam is only once all is answered.
+    pub fn shows_marks(&self) -> bool {
+        !self.is_exam() || self.replies.len() == self.questions.len()
     }
 
     pub fn question(&self) -> Option<&Question> {
@@ -48,61 +76,66 @@ impl Sitting {
         self.question().filter(|_| self.reply().is_none())
     }
 
-    /// The next hint. After the last comes the working, which ends the question.
+    /// The next hint, if there is one. An exam has none.
     pub fn next_hint(&self) -> Option<Hint> {
-        let question = self.open_question()?;
-        let hints = question.hints(question.typed_cell()?).into_iter();
+        let hints = self.open_question().filter(|_| !self.is_exam())?.hints().into_iter();
         hints.map(|(hint, _)| hint).find(|&hint| hint > self.hint)
     }
 
-    pub fn take_hint(&mut self) -> Option<Change> {
-        self.open_question()?.typed_cell()?;
-        let Some(hint) = self.next_hint() else { return self.record(Reply::GaveUp) };
-        self.hint = hint;
-        None
-    }
-
-    pub fn answer(&mut self, number: f64) -> Option<Change> {
-        let question = self.open_question()?;
-        let mark = question.marker.mark_alone(question.typed_cell()?, number);
-        self.record(Reply::Number(number, mark))
-    }
-
-    pub fn choose(&mut self, choice: usize) -> Option<Change> {
-        self.open_question()?.choices.get(choice)?;
-        self.record(Reply::Choice(choice))
-    }
-
-    fn record(&mut self, reply: Reply) -> Option<Change> {
-        let question = self.question()?;
+    /// Marks the question on show, and gives the change to progress. A response that cannot be
+    /// read costs nothing, and gets the reason.
+    pub fn respond(&mut self, response: Response) -> Result<Change, String> {
+        let question = self.open_question().ok_or("no question is open")?;
+        let reply = match (&response, &question.answer, question.typed_cell()) {
+            (Response::GaveUp, ..) => Reply::GaveUp,
+            (Response::Typed(typed), _, Some(cell)) => {
+                let number = answer::evaluate(typed).map_err(|error| error.to_string())?;
+                // In a whole problem the slip may lie in any result on the way.
+                let mark = match question.route().is_empty() {
+                    true => question.marker.mark_alone(cell, number),
+                    false => question.marker.mark(cell, number, &[]),
+                };
+                Reply::Number(number, mark)
+            }
+            (Response::Typed(typed), Answer::Typed { expected, .. }, _) => {
+                Reply::Other(question.judge(expected, typed)?)
+            }
+            (Response::Chose(place), Answer::Choice(choices), _) if *place < choices.len() => {
+                Reply::Other(choices[*place].clone())
+            }
+            _ => return Err(question.instructions()),
+        };
         let change = Change::Answer {
             lesson: question.exercise().lesson.key.clone(),
             stage: question.stage().to_owned(),
-            is_right: reply.is_right(question),
+            is_right: reply.is_right(),
             slips: reply.slip().map(|slip| slip.id.clone()).into_iter().collect(),
         };
+        self.responses.push(response);
         self.replies.push(reply);
-        Some(change)
+        Ok(change)
     }
 
-    /// Leaves a question that has its reply.
+    /// Leaves a question that has its reply, for the first that has none or else the results.
     pub fn go_on(&mut self) {
         if self.reply().is_some() {
-            (self.place, self.hint) = (self.place + 1, Hint::None);
+            self.place = self.replies.len();
+            self.hint = Hint::None;
         }
     }
 
     /// Whether each reply so far was right.
     pub fn answers(&self) -> impl Iterator<Item = bool> {
-        self.replies.iter().zip(&self.questions).map(|(reply, question)| reply.is_right(question))
+        self.replies.iter().map(Reply::is_right)
     }
 
-    /// The stages in the order in which they first came up.
+    /// The stages in the order in which they first came up, or an exam's questions.
     pub fn scores(&self) -> Vec<Score<'_>> {
         let mut scores: Vec<Score> = Vec::new();
         for (question, is_right) in self.questions.iter().zip(self.answers()) {
             let is_same = |score: &&mut Score| {
-                score.review.stage() == question.stage()
+                !self.is_exam()
+                    && score.review.stage() == question.stage()
                     && score.review.exercise().lesson.key == question.exercise().lesson.key
             };
             match scores.iter_mut().find(is_same) {
@@ -127,8 +160,7 @@ impl Sitting {
 
     pub fn summary(&self) -> String {
         let (right, asked) = (self.answers().filter(|&right| right).count(), self.replies.len());
-        let outlook = if right < asked { " What you missed will come back sooner." } else { "" };
-        format!("{right} of {asked} right.{outlook}")
+        format!("{right} of {asked} right.")
     }
 
     /// The slips made and how often, the most frequent first.
@@ -146,12 +178,16 @@ impl Sitting {
 }
 
 impl Reply {
-    pub fn is_right(&self, question: &Question) -> bool {
+    pub fn is_right(&self) -> bool {
         match self {
             Self::Number(_, mark) => mark.verdict != Verdict::Wrong,
-            Self::Choice(choice) => question.choices[*choice].is_right,
+            Self::Other(choice) => choice.is_right,
             Self::GaveUp => false,
         }
+    }
+
+    pub fn choice(&self) -> Option<&Choice> {
+        if let Self::Other(choice) = self { Some(choice) } else { None }
     }
 
     /// A mere possibility is not held against the learner.

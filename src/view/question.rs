@@ -1,15 +1,18 @@
 //! A quiz question: before its answer, with hints, and once it is marked.
 
-use ratatui::style::Style;
+pub(super) mod answer;
 
 use super::text::{self, Spans};
-use super::{DESIGN_SIZE, Page, Scene, Size, Sketch, Target, Theme, answered, heading, working};
-use crate::lesson::{Panel, Wording};
-use crate::quiz::{Choice, Hint, Kind, Question, Reply, Sitting};
-use crate::sheet::Cell;
+use super::{DESIGN_SIZE, Page, Scene, Size, Sketch, Theme, centred, heading};
+use crate::lesson::{Operand, Panel, Wording};
+use crate::quiz::{Help, Hint, Kind, Purpose, Question, Sitting};
+use crate::sheet::{Cell, Name};
+use answer::{choices, explained, hints, marked, tick, worked_example};
 
-/// The lines that a marking may take, from the roomiest down.
-const MARKING_HEIGHTS: [usize; 2] = [10, 7];
+/// From this height on, the question stands in a column in the middle of the window.
+pub(super) const LARGE: usize = 32;
+/// There, so many lines are kept for the answer and its marking, and nothing above them moves.
+const ANSWER_HEIGHT: usize = 11;
 
 /// What the learner is doing to the question on show.
 #[derive(Default)]
@@ -23,68 +26,135 @@ pub struct Answering {
 /// Whether all that is needed to answer shows on a screen of the design size.
 pub fn is_answerable(asked: &Question) -> bool {
     let field = Sketch::of_lines([Vec::new(), Vec::new()]);
-    let (sitting, room) = (Sitting::new(0, vec![asked.clone()]), DESIGN_SIZE.page());
-    question(&Theme::default(), &sitting, &Answering { pointer: 0, field }, room).fits(room)
+    let mut sitting = Sitting::new(0, Purpose::Practice, vec![asked.clone()]);
+    let (answering, room) = (Answering { pointer: 0, field }, DESIGN_SIZE.page());
+    // Hints may push the matrices aside, but not where they are all that there is to go by.
+    if asked.operands().is_empty() || asked.kind == Kind::Whole {
+        sitting.hint = Hint::Figures;
+    }
+    question(&Theme::default(), &sitting, &answering, room).fits(room)
 }
 
 /// The question on show. Nothing, if the quiz is over.
 pub fn question(theme: &Theme, sitting: &Sitting, answering: &Answering, room: Size) -> Sketch {
+    let heading = progress(theme, sitting, room.width);
+    if room.height < LARGE {
+        return page(theme, sitting, answering, heading, room);
+    }
+    let in_column = |width| {
+        let column = Size::new(width, room.height - 2);
+        let mut body = page(theme, sitting, answering, Sketch::default(), column);
+        body.width = body.width.max(width);
+        body
+    };
+    let narrow = in_column(room.width.min(text::PROSE_WIDTH));
+    centred(heading, if narrow.is_cut { in_column(room.width) } else { narrow }, room)
+}
+
+/// The question under `heading`, in the fullest form that fits. Without one it is a large column.
+fn page(
+    theme: &Theme,
+    sitting: &Sitting,
+    answering: &Answering,
+    heading: Sketch,
+    room: Size,
+) -> Sketch {
     let Some(asked) = sitting.question() else { return Sketch::default() };
-    let (exercise, reply) = (asked.as_shown(), sitting.reply());
-    let is_hidden = |cell: &Cell| {
-        let is_told = |asked: &Cell| reply.is_some() && asked == cell;
-        asked.cell.as_ref().is_some_and(|asked| asked.name == cell.name && !is_told(asked))
+    let (exercise, reply, is_large) = (asked.as_shown(), sitting.reply(), heading.height == 0);
+    let example = asked.example.as_ref().filter(|_| reply.is_none() && sitting.hint == Hint::None);
+    let is_hidden = |cell: &Cell| match &asked.cell {
+        Some(_) if reply.is_some() && asked.kind == Kind::Whole => false,
+        Some(own) if own == cell => reply.is_none(),
+        Some(own) => own.name == cell.name && asked.example.as_ref() != Some(cell),
+        None => false,
     };
-    let pointed = match reply {
-        Some(_) => asked.choices.iter().find(|choice| choice.is_right),
-        None => asked.choices.get(answering.pointer),
-    };
+    let pointed =
+        if reply.is_some() { asked.solution() } else { asked.choices().get(answering.pointer) };
     let focus = asked.cell.clone().or(pointed.and_then(|choice| choice.cell.clone()));
     let mut scene = Scene { is_hidden: &is_hidden, focus, ..Scene::new(&exercise, theme) };
-    // The true sheet has a working for a planted cell too, so it does not stand out.
-    let work = scene.focus.as_ref().and_then(|cell| asked.exercise().sheet.work(cell));
-    if reply.is_some() || sitting.hint >= Hint::Operands || asked.kind == Kind::Spot {
-        scene.marked = work.iter().flat_map(|work| work.operands()).collect();
+    let shows_method = asked.kind == Kind::Spot && asked.help != Help::None;
+    if reply.is_some() || sitting.hint >= Hint::Operands || shows_method {
+        // The true sheet has a working for a planted cell too, so it does not stand out.
+        let sheet = &asked.exercise().sheet;
+        scene.marked = scene.focus.iter().flat_map(|cell| sheet.operands(cell)).collect();
     }
 
     let width = room.width.min(text::PROSE_WIDTH);
-    let below = match (asked.typed_cell(), reply) {
-        (Some(cell), None) => vec![
-            vec![hint(&scene, asked, cell, sitting.hint, width)],
-            vec![answering.field.clone()],
-        ],
-        (Some(cell), Some(reply)) => vec![marked(&scene, cell, reply, width)],
-        (None, Some(Reply::Choice(chosen))) => {
-            vec![explained(&scene, &asked.choices, *chosen, width)]
+    let mut below = match (asked.typed_cell(), reply) {
+        (Some(cell), Some(reply)) => marked(&scene, cell, reply, width),
+        (None, Some(reply)) => explained(&scene, asked, reply, width),
+        (_, None) if !asked.choices().is_empty() => {
+            choices(&scene, asked.choices(), answering.pointer, is_large, width)
         }
-        (None, _) => vec![choices(&scene, &asked.choices, answering.pointer, width)],
+        (_, None) => {
+            let help = example.map_or_else(
+                || hints(&scene, asked, sitting.hint, width),
+                |cell| worked_example(&scene, cell, width),
+            );
+            [1, 0].map(|gap| stacked(&help, gap, &answering.field)).into()
+        }
     };
-    let page = |panels: &[Panel], notes: &[Wording]| {
-        let title = text::prose(&scene, &asked.ask, width, 0);
-        let blocks = [vec![vec![givens(&scene, notes, width)]], below.clone()].concat();
-        let heading = progress(theme, sitting, room.width);
-        Page { heading, title, panels, blocks, ..Page::default() }.lay_out(&scene, room)
-    };
-    let (panels, needed) = (&asked.panels[..], &asked.givens[..]);
-    let in_full: Vec<Wording> = asked.meaning.iter().chain(needed).cloned().collect();
-    // Matrices that would scroll give way to the very numbers that are needed.
-    let operands = asked.operands();
-    let listed = [&operands, needed].concat();
-    let mut forms = vec![(panels, &in_full[..]), (panels, needed)];
-    match (reply, asked.kind) {
-        (Some(_), _) => forms.extend([(panels, &[][..]), (&[], &[])]),
-        (None, Kind::Cell) if !operands.is_empty() => forms.push((&[], &listed)),
-        (None, Kind::Operands) => forms.push((&[], &[])),
-        (None, _) => {}
+    if is_large {
+        below.insert(0, below[0].clone());
+        below[0].height = below[0].height.max(ANSWER_HEIGHT);
     }
-    let mut pages = forms.into_iter().map(|(panels, notes)| page(panels, notes));
-    pages.find(|page| page.fits(room)).unwrap_or_else(|| page(panels, needed))
+    let lay_out = |(panels, notes): &(Vec<Panel>, Vec<Wording>)| {
+        let title = text::prose(&scene, &asked.ask, width, 0);
+        let blocks = vec![vec![givens(&scene, asked, notes, width)], below.clone()];
+        Page {
+            heading: heading.clone(),
+            title,
+            panels,
+            blocks,
+            is_slide: is_large,
+            ..Page::default()
+        }
+        .lay_out(&scene, room)
+    };
+    let forms = forms(asked, reply.is_some(), sitting.hint);
+    forms.iter().map(lay_out).find(|page| page.fits(room)).unwrap_or_else(|| lay_out(&forms[1]))
+}
+
+/// The matrices and the notes to show, from the fullest down. The second has all that is needed.
+fn forms(asked: &Question, is_marked: bool, hint: Hint) -> Vec<(Vec<Panel>, Vec<Wording>)> {
+    let (panels, needed) = (&asked.panels, &asked.givens);
+    let in_full = asked.meaning.iter().chain(needed).cloned().collect();
+    let mut forms = vec![(panels.clone(), in_full), (panels.clone(), needed.clone())];
+    let operands = asked.operands();
+    match (is_marked, asked.kind) {
+        (true, Kind::Whole) => {
+            // The results on the way show where one's own working went astray.
+            let route = asked.route();
+            let panel = |name: &Name| Panel::Matrix(Operand::new(name));
+            let from = |first| (route[first..].iter().map(panel).collect(), Vec::new());
+            forms = (0..route.len()).map(from).collect();
+        }
+        (true, _) => forms.extend([(panels.clone(), Vec::new()), (Vec::new(), Vec::new())]),
+        // Matrices that would scroll give way to the very numbers that are needed, unless picking
+        // those is part of the question.
+        (_, Kind::Cell)
+            if !operands.is_empty() && (asked.help != Help::None || hint > Hint::None) =>
+        {
+            forms.push((Vec::new(), [operands, needed.clone()].concat()));
+        }
+        (_, Kind::Operands) => forms.push((Vec::new(), Vec::new())),
+        _ => {}
+    }
+    forms
+}
+
+fn stacked(top: &Sketch, gap: usize, bottom: &Sketch) -> Sketch {
+    let mut sketch = top.clone();
+    sketch.push(if top.height == 0 { 0 } else { gap }, bottom.clone());
+    sketch
 }
 
 /// The lesson, a mark for each question, and the seed.
 pub(super) fn progress(theme: &Theme, sitting: &Sitting, width: usize) -> Sketch {
     let (count, place) = (sitting.questions.len(), sitting.place);
-    let mut status: Spans = sitting.answers().map(|is_right| tick(theme, is_right)).collect();
+    let sign =
+        |is_right| if sitting.shows_marks() { tick(theme, is_right) } else { theme.plain("●") };
+    let mut status: Spans = sitting.answers().map(sign).collect();
     status.extend(
         (status.len()..count)
             .map(|at| if at == place { theme.accent("?") } else { theme.faint("·") }),
@@ -92,23 +162,39 @@ pub(super) fn progress(theme: &Theme, sitting: &Sitting, width: usize) -> Sketch
     let position = sitting.question().map(|_| format!("  question {} of {count}", place + 1));
     status.push(theme.faint(format!("{}  seed {}", position.unwrap_or_default(), sitting.seed)));
     let title = sitting.question().map_or("Results", |asked| &asked.exercise().lesson.title);
+    let purpose = match sitting.purpose {
+        Purpose::Practice => "",
+        Purpose::Exam => "Exam  ",
+        Purpose::Review => "Review  ",
+    };
     let title = text::shortened(
         theme,
-        [theme.strong(title)],
+        [theme.accent(purpose), theme.strong(title)],
         width.saturating_sub(text::width(&status) + 2),
     );
     heading(theme, title, status, width)
 }
 
-pub(super) fn tick(theme: &Theme, is_right: bool) -> ratatui::text::Span<'static> {
-    if is_right { theme.good("✓") } else { theme.bad("✗") }
-}
-
-/// Short pieces in columns, to be read down; long ones each on their own lines.
-fn givens(scene: &Scene, givens: &[Wording], width: usize) -> Sketch {
+/// Short pieces in columns, to be read down; long ones each on their own lines. The many formulas
+/// of a whole problem run on.
+fn givens(scene: &Scene, asked: &Question, givens: &[Wording], width: usize) -> Sketch {
     const GAP: usize = 4;
+    const ROWS: usize = 6;
     let pieces: Vec<Sketch> =
         givens.iter().map(|given| text::prose(scene, given, width, 0)).collect();
+    if asked.kind == Kind::Whole {
+        let (mut sketch, mut x, mut y) = (Sketch::default(), 0, 0);
+        for piece in pieces {
+            if x + piece.width > width {
+                x = 0;
+                y = sketch.height;
+            }
+            let next = x + piece.width + GAP;
+            sketch.place(x, y, piece);
+            x = next;
+        }
+        return sketch;
+    }
     let in_columns = |rows: usize| {
         let mut sketch = Sketch::default();
         for (place, column) in pieces.chunks(rows).enumerate() {
@@ -118,71 +204,6 @@ fn givens(scene: &Scene, givens: &[Wording], width: usize) -> Sketch {
         }
         sketch
     };
-    (6..=pieces.len().max(6))
-        .map(in_columns)
-        .find(|sketch| sketch.width <= width)
-        .unwrap_or_default()
-}
-
-fn hint(scene: &Scene, asked: &Question, cell: &Cell, hint: Hint, width: usize) -> Sketch {
-    let mut sketch = Sketch::default();
-    let lines = asked.hints(cell).into_iter().filter(|(level, _)| *level <= hint);
-    // The figures say all that the list of operands does, and the matrices mark those.
-    for (_, words) in lines.filter(|(level, _)| *level != Hint::Operands || hint == Hint::Operands)
-    {
-        let lead = vec![scene.theme.accent("Hint  ")];
-        sketch.push(0, text::hanging(lead, text::line(scene, &words, Style::new()), width));
-    }
-    sketch
-}
-
-fn marked(scene: &Scene, cell: &Cell, reply: &Reply, width: usize) -> Vec<Sketch> {
-    let form = |height| match reply {
-        Reply::Number(number, mark) => {
-            answered(scene, cell, *number, mark, Size::new(width, height))
-        }
-        _ => working(scene, cell, Size::new(width, height)),
-    };
-    MARKING_HEIGHTS.map(form).into()
-}
-
-/// The choices one under another, and side by side if they fit a line.
-fn choices(scene: &Scene, choices: &[Choice], pointer: usize, width: usize) -> Vec<Sketch> {
-    let theme = scene.theme;
-    let (mut down, mut across) = (Sketch::default(), Sketch::default());
-    for (place, choice) in choices.iter().enumerate() {
-        let number = match place == pointer {
-            true => theme.selected(format!("▸ {} ", place + 1)),
-            false => theme.accent(format!("  {} ", place + 1)),
-        };
-        let words = text::line(scene, &choice.answer, Style::new());
-        let mut item = text::hanging(vec![number, theme.plain(" ")], words, width);
-        (0..item.height).for_each(|y| item.mark(0, y, item.width, Target::Item(place)));
-        across.place(if place == 0 { 0 } else { across.width + 3 }, 0, item.clone());
-        down.push(0, item);
-    }
-    [Some(down), (across.width <= width).then_some(across)].into_iter().flatten().collect()
-}
-
-/// The choice made and, if that was wrong, the right one, each with its reason.
-fn explained(scene: &Scene, choices: &[Choice], chosen: usize, width: usize) -> Vec<Sketch> {
-    let theme = scene.theme;
-    let right = choices.iter().find(|choice| choice.is_right).filter(|_| !choices[chosen].is_right);
-    let told = [(Some(&choices[chosen]), " You chose: "), (right, " The answer: ")];
-    let form = |gap: usize| {
-        let mut sketch = Sketch::default();
-        for (choice, label) in told {
-            let Some(choice) = choice else { continue };
-            let lead = vec![tick(theme, choice.is_right), theme.plain(label)];
-            let answer = text::line(scene, &choice.answer, Style::new().bold());
-            sketch.push(gap, text::hanging(lead, answer, width));
-            sketch.place(
-                2,
-                sketch.height,
-                text::prose(scene, &choice.why, width.saturating_sub(2), 0),
-            );
-        }
-        sketch
-    };
-    vec![form(1), form(0)]
+    let mut layouts = (ROWS..=pieces.len().max(ROWS)).map(in_columns);
+    layouts.find(|sketch| sketch.width <= width).unwrap_or_default()
 }

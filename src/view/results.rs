@@ -1,17 +1,35 @@
 //! The end of a quiz: how each stage went, and the slips that were made.
 
-use super::question::{progress, tick};
-use super::{Size, Sketch, Target, Theme, text, window};
+use super::question::answer::tick;
+use super::question::{LARGE, progress};
+use super::{Size, Sketch, Target, Theme, centred, text, window};
 use crate::quiz::{Score, Sitting};
 
 /// The fewest stages in sight, however many slips there are to list.
 const FEWEST_STAGES: usize = 6;
 
-/// `pointer` is the stage whose step Enter would open.
-pub fn results(theme: &Theme, sitting: &Sitting, pointer: usize, room: Size) -> Sketch {
+/// `pointer` is the line that Enter would open. `outlook` says what is due.
+pub fn results(
+    theme: &Theme,
+    sitting: &Sitting,
+    outlook: &str,
+    pointer: usize,
+    room: Size,
+) -> Sketch {
+    let mut heading = progress(theme, sitting, room.width);
+    let column = Size::new(room.width.min(text::PROSE_WIDTH), room.height.saturating_sub(2));
+    let body = body(theme, sitting, outlook, pointer, column);
+    if room.height >= LARGE {
+        return centred(heading, body, room);
+    }
+    heading.push(1, body);
+    heading
+}
+
+fn body(theme: &Theme, sitting: &Sitting, outlook: &str, pointer: usize, room: Size) -> Sketch {
     let scores = sitting.scores();
-    let mut sketch = progress(theme, sitting, room.width);
-    sketch.push(1, Sketch::of_lines(text::wrapped([theme.strong(sitting.summary())], room.width)));
+    let summary = [theme.strong(sitting.summary()), theme.plain(format!(" {outlook}"))];
+    let mut sketch = Sketch::of_lines(text::wrapped(summary, room.width));
 
     let slips = |has_remedies: bool| {
         let mut slips = Sketch::default();
@@ -44,11 +62,8 @@ pub fn results(theme: &Theme, sitting: &Sitting, pointer: usize, room: Size) -> 
         list.push_line(text::shortened(theme, [theme.accent(sign), name], name_width + 2));
         list.put_all(name_width + 4, y, answers.iter().map(|&is_right| tick(theme, is_right)));
         let x = name_width + marks_width + 6;
-        let step = if answers.contains(&false) {
-            theme.plain(review.step_title())
-        } else {
-            theme.faint(review.step_title())
-        };
+        let about = if sitting.is_exam() { review.ask.text() } else { review.step_title() };
+        let step = if answers.contains(&false) { theme.plain(about) } else { theme.faint(about) };
         list.put_all(x, y, text::shortened(theme, [step], room.width.saturating_sub(x)));
         list.mark(0, y, room.width, Target::Item(place));
     }

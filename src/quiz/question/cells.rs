@@ -2,38 +2,112 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::{CHOICES, Choice, Question, listed, words};
+use super::{Answer, CHOICES, Choice, Help, Question, listed, words};
 use crate::figure;
-use crate::lesson::{Exercise, Operand, Panel, Wording};
+use crate::lesson::{About, Exercise, Operand, Panel, Role, Wording};
 use crate::marking::Marker;
 use crate::random::Random;
-use crate::sheet::{Cell, Name, Operator, Sheet, Value, Work};
+use crate::sheet::slips::owner;
+use crate::sheet::{Cell, Matrix, Name, Operator, Sheet, Value, Work};
 
 /// The best of this many cells is asked about.
 const CELLS_TRIED: usize = 6;
 /// A cell with more operands than this is a chore.
 const MOST_OPERANDS: usize = 48;
+/// No rival is added to this many operands.
+const MOST_APART: usize = 4;
 
 pub fn work_out(blank: Question, name: &Name, random: &mut Random) -> Option<Question> {
     let cell = telling_cell(&blank.marker, name, random)?;
-    let Exercise { sheet, lesson, .. } = blank.exercise();
-    let ask = format!("Work out `{}`, where {}.", sheet.title(&cell), blank.equation(name)?);
-    let meaning = lesson.about(name).map(|about| words(&about.meaning));
-    let panels = Panel::for_working(sheet, &cell);
-    let facts = unshown(sheet, name, &panels);
-    let ask = words(&ask);
+    let exercise = blank.exercise();
+    let (sheet, title) = (&exercise.sheet, exercise.sheet.title(&cell));
+    let mut panels = panels_for(sheet, &cell)?;
+    let mut givens = Vec::from_iter(unshown(&blank, name, &panels));
+    let mut meaning = blank.meaning_of(name);
+    let ask = if blank.help == Help::None {
+        panels = apart(exercise, &panels, name, random);
+        givens.splice(..0, meaning.take());
+        format!("Find `{title}`.")
+    } else {
+        format!("Work out `{title}`, where `{}`.", blank.equation(name)?)
+    };
+    let example = (blank.help == Help::Example).then(|| example(&blank.marker, &cell, random));
     Some(Question {
-        ask,
+        ask: words(&ask),
         meaning,
-        givens: Vec::from_iter(facts),
+        givens,
         panels,
         cell: Some(cell),
+        example: example.flatten(),
         ..blank
     })
 }
 
+/// What `cell` is worked out from, unless that would show a twin of its matrix.
+fn panels_for(sheet: &Sheet, cell: &Cell) -> Option<Vec<Panel>> {
+    let (name, own) = (&cell.name, sheet.matrix(&cell.name).ok()?);
+    let panels = if is_copy_of_a_part(sheet, cell) {
+        let operands = sheet.entry(name)?.formula()?.names();
+        operands.iter().chain([name]).map(|name| Panel::Matrix(Operand::new(name))).collect()
+    } else {
+        Panel::for_working(sheet, cell)
+    };
+    let mut shown = panels.iter().flat_map(Panel::operands);
+    let has_twin = shown.any(|shown| shown.name != *name && is_twin(sheet, &shown.name, own));
+    (!has_twin).then_some(panels)
+}
+
+/// As `BD` is of `BD.dropped`. Its working then shows no work, and only the answer.
+pub(super) fn is_copy_of_a_part(sheet: &Sheet, cell: &Cell) -> bool {
+    let work = sheet.work(cell).map(|work| work.plain());
+    matches!(work, Some(Work::Cell(source, _)) if owner(&source.name) == &*cell.name)
+}
+
+fn is_twin(sheet: &Sheet, name: &Name, of: &Matrix) -> bool {
+    sheet.matrix(name).is_ok_and(|matrix| matrix.cells == of.cells)
+}
+
+/// The matrices of `panels` each on its own, since a layout would tell the formula. Beside each
+/// stands an earlier one that it could be mistaken for, if there is room.
+fn apart(exercise: &Exercise, panels: &[Panel], name: &Name, random: &mut Random) -> Vec<Panel> {
+    let Exercise { lesson, sheet, .. } = exercise;
+    let mut names: Vec<Name> = panels.iter().flat_map(Panel::operands).map(|o| o.name).collect();
+    names.retain(|other| other != name);
+    let shape = |name: &Name| sheet.matrix(name).ok().map(|matrix| matrix.cells.dim());
+    let mut earlier: Vec<&About> =
+        lesson.values.iter().take_while(|a| *a.name != *owner(name)).collect();
+    random.shuffle(&mut earlier);
+    for operand in names.clone() {
+        let is_learned = lesson.about(&operand).is_some_and(|about| about.is_learned);
+        let alike = earlier.iter().filter(|about| {
+            about.role != Role::Extra
+                && !names.contains(&about.name)
+                && shape(&about.name) == shape(&operand)
+                && shape(&operand) != Some((1, 1))
+                && sheet.matrix(name).is_ok_and(|own| !is_twin(sheet, &about.name, own))
+        });
+        let rival = alike.min_by_key(|about| about.is_learned != is_learned);
+        names.extend(rival.filter(|_| names.len() < MOST_APART).map(|about| about.name.clone()));
+    }
+    names.sort();
+    names.dedup();
+    names.iter().chain([name]).map(|name| Panel::Matrix(Operand::new(name))).collect()
+}
+
+/// Another cell that is worth working, and whose working does not show the answer.
+fn example(marker: &Marker, asked: &Cell, random: &mut Random) -> Option<Cell> {
+    let exercise = marker.exercise();
+    let (answer, sheet) = (exercise.figure(asked)?, &exercise.sheet);
+    let is_good = |other: &Cell| {
+        exercise.figure(other).is_some_and(|figure| figure != answer)
+            && !is_copy_of_a_part(sheet, other)
+    };
+    (0..CELLS_TRIED).filter_map(|_| telling_cell(marker, &asked.name, random)).find(is_good)
+}
+
 /// The sizes and settings that a formula takes from values which are not on show.
-fn unshown(sheet: &Sheet, name: &Name, panels: &[Panel]) -> Option<Wording> {
+fn unshown(blank: &Question, name: &Name, panels: &[Panel]) -> Option<Wording> {
+    let sheet = &blank.exercise().sheet;
     let shown: Vec<Operand> = panels.iter().flat_map(Panel::operands).collect();
     let entry = sheet.entry(name)?;
     let worked_from = entry.worked_formula()?.names();
@@ -48,7 +122,7 @@ fn unshown(sheet: &Sheet, name: &Name, panels: &[Panel]) -> Option<Wording> {
     });
     let facts = Some(listed(facts)).filter(|facts| !facts.is_empty())?;
     let reminder = entry.formula()?.call().and_then(|(f, arguments)| Some(f.reminder?(arguments)));
-    Some(words(&match reminder {
+    Some(words(&match reminder.filter(|_| blank.help != Help::None) {
         Some(reminder) => format!("{facts}. {reminder}"),
         None => format!("{facts}."),
     }))
@@ -152,7 +226,7 @@ pub fn operands(blank: Question, name: &Name, random: &mut Random) -> Option<Que
     let mut seen = HashSet::new();
     names.retain(|name| seen.insert(*name));
     let panels = names.into_iter().chain([name]).map(|name| Panel::Matrix(Operand::new(name)));
-    let ask = format!("{}. Which numbers is `{title}` worked out from?", blank.equation(name)?);
+    let ask = format!("{}Which numbers is `{title}` worked out from?", blank.opening(name)?);
     let question =
         Question { ask: words(&ask), panels: panels.collect(), cell: Some(cell), ..blank.clone() };
     question.offering(right, wrong, random)
@@ -219,12 +293,17 @@ pub fn spot(blank: Question, name: &Name, random: &mut Random) -> Option<Questio
     let sound =
         |other: &Cell| Some(choice(other, format!("That cell is correct: {}.", worked(other)?)));
     let wrong = others.iter().take(CHOICES).filter_map(sound).collect();
-    let ask =
-        format!("Someone worked out {}, and slipped once. In which cell?", blank.equation(name)?);
-    let panels = Panel::for_working(sheet, &cell);
+    let mut panels = panels_for(sheet, &cell).filter(|_| !is_copy_of_a_part(sheet, &cell))?;
+    let givens = Vec::from_iter(unshown(&blank, name, &panels));
+    let mut worked_out = blank.equation(name)?;
+    if blank.help == Help::None {
+        worked_out = name.to_string();
+        panels = apart(exercise, &panels, name, &mut random.clone());
+    }
+    let ask = format!("Someone worked out `{worked_out}`, and slipped once. In which cell?");
     let question = Question {
         ask: words(&ask),
-        givens: Vec::from_iter(unshown(sheet, name, &panels)),
+        givens,
         panels,
         meaning: (matrix.decimals(digits) > 0)
             .then(|| words("A difference in the last digit is only rounding.")),
@@ -232,6 +311,8 @@ pub fn spot(blank: Question, name: &Name, random: &mut Random) -> Option<Questio
         ..blank.clone()
     };
     let mut question = question.offering(right, wrong, random)?;
-    question.choices.sort_by(|a, b| a.cell.cmp(&b.cell));
+    if let Answer::Choice(choices) = &mut question.answer {
+        choices.sort_by(|a, b| a.cell.cmp(&b.cell));
+    }
     Some(question)
 }

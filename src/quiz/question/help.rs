@@ -1,11 +1,36 @@
-//! What helps with a number that is to be typed: its precision, its operands, and hints.
+//! What helps with an answer: how much is given at the start, and the hints.
 
-use super::cells::described;
-use super::{Question, words};
+use serde::{Deserialize, Serialize};
+
+use super::cells::{described, is_copy_of_a_part};
+use super::{Answer, Expected, Kind, Question, named, number, whole, words};
 use crate::figure;
+use crate::input::answer;
 use crate::lesson::{Exercise, Wording};
-use crate::sheet::Cell;
+use crate::progress::Results;
+use crate::sheet::slips::owner;
+use crate::sheet::{Cell, Name, Work};
 use crate::spelling::counted;
+
+/// What a question comes with. It fades as the stage is mastered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Help {
+    /// The formula, and the working of another cell.
+    Example,
+    Formula,
+    None,
+}
+
+impl Help {
+    pub fn after(results: Option<&Results>) -> Self {
+        match results {
+            Some(results) if results.is_mastered() => Self::None,
+            Some(results) if results.level > 0 => Self::Formula,
+            _ => Self::Example,
+        }
+    }
+}
 
 /// Each hint goes further than the one before.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,20 +43,102 @@ pub enum Hint {
 }
 
 impl Question {
-    pub fn precision(&self) -> String {
+    /// What stands before the answer as it is typed.
+    pub fn prompt(&self) -> String {
+        match (&self.answer, &self.cell) {
+            (Answer::Cell, Some(cell)) => self.exercise().sheet.title(cell),
+            (Answer::Typed { expected: Expected::Formula(name), .. }, _) => name.to_string(),
+            (Answer::Typed { expected: Expected::Order(_), .. }, _) => "order".to_owned(),
+            (Answer::Choice(_), _) => "choice".to_owned(),
+            _ => "answer".to_owned(),
+        }
+    }
+
+    /// Whether the answer is typed in letters, which then cannot be commands.
+    pub fn takes_letters(&self) -> bool {
+        matches!(self.kind, Kind::Formula | Kind::Order)
+    }
+
+    /// How the answer is to be given.
+    pub fn instructions(&self) -> String {
         let digits = self.exercise().digits;
         let (decimals, tolerance) =
             (counted(digits, "decimal"), figure::fixed(self.marker.tolerance(), digits));
-        format!("To {decimals}, within ±{tolerance}. You may type a calculation, like 2*exp(1).")
+        match &self.answer {
+            Answer::Choice(choices) => {
+                format!("Type the number of your choice, from 1 to {}.", choices.len())
+            }
+            Answer::Typed { expected: Expected::Formula(_), .. } => {
+                "Any right form will do. A product is M @ N or M N, a transpose M.T or M^T."
+                    .to_owned()
+            }
+            Answer::Typed { expected: Expected::Order(_), .. } => {
+                "Type their numbers or their names, with spaces between.".to_owned()
+            }
+            Answer::Typed { expected: Expected::Number { right, .. }, .. }
+                if figure::is_whole(*right) =>
+            {
+                "A whole number. You may type a calculation, like 3*(8+4).".to_owned()
+            }
+            _ => format!(
+                "To {decimals}, within ±{tolerance}. You may type a calculation, like 2*exp(1)."
+            ),
+        }
     }
 
-    /// The hints that help with `cell`, in order.
-    pub fn hints(&self, cell: &Cell) -> Vec<(Hint, Wording)> {
+    /// What a typed calculation comes to, where a number is wanted.
+    pub fn calculated(&self, typed: &str) -> Option<f64> {
+        match &self.answer {
+            Answer::Cell => answer::evaluate(typed).ok(),
+            Answer::Typed { expected: Expected::Number { right, .. }, .. } => {
+                number::read(typed, *right).ok()
+            }
+            _ => None,
+        }
+    }
+
+    /// The hints, in order.
+    pub fn hints(&self) -> Vec<(Hint, Wording)> {
+        let levels = [Hint::Formula, Hint::Operands, Hint::Figures].into_iter();
+        match (&self.answer, &self.cell) {
+            (Answer::Typed { hints, .. }, _) => levels.zip(hints.iter().cloned()).collect(),
+            (Answer::Cell, Some(_)) if self.kind == Kind::Whole => {
+                levels.zip(self.milestones()).collect()
+            }
+            (Answer::Cell, Some(cell)) => self.hints_for(cell),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The results on the way to a whole problem's answer, the last included.
+    pub fn route(&self) -> Vec<Name> {
+        let cell = self.cell.as_ref().filter(|_| self.kind == Kind::Whole);
+        cell.map_or(Vec::new(), |cell| whole::route(&self.exercise().sheet, &cell.name).1)
+    }
+
+    /// The last few of those, to check one's own against.
+    fn milestones(&self) -> Vec<Wording> {
+        let (exercise, mut route) = (self.exercise(), self.route());
+        route.pop();
+        let milestone = |name: &Name| {
+            let last_row = exercise.sheet.matrix(name).map_or(0, |matrix| matrix.rows() - 1);
+            let cells = exercise.sheet.cells(name).filter(|cell| cell.row == last_row);
+            figures_of(exercise, cells.collect())
+        };
+        route[route.len().saturating_sub(3)..].iter().flat_map(milestone).collect()
+    }
+
+    fn hints_for(&self, cell: &Cell) -> Vec<(Hint, Wording)> {
         let (sheet, digits) = (&self.exercise().sheet, self.exercise().digits);
         let (Some(work), Some(arithmetic)) = (sheet.work(cell), sheet.arithmetic(cell, digits))
         else {
             return Vec::new();
         };
+        if is_copy_of_a_part(sheet, cell) {
+            let parts = sheet.entries().map(|entry| entry.name());
+            let parts = parts.filter(|part| *part != &cell.name && owner(part) == &*cell.name);
+            return vec![(Hint::Formula, words(&format!("Go by way of {}.", named(parts))))];
+        }
         let title = sheet.title(cell);
         let formula = Some(format!("`{title}` = `{}`", arithmetic.rule));
         let operands =
@@ -46,13 +153,14 @@ impl Question {
         hints.into_iter().filter_map(|(hint, text)| Some((hint, words(&text?)))).collect()
     }
 
-    /// The numbers that the cell is made from, a line for each matrix.
+    /// The numbers that the cell is made from, a line for each matrix. There are none for a cell
+    /// that is only a copy, since the list would be the answer.
     pub fn operands(&self) -> Vec<Wording> {
         let exercise = self.exercise();
-        figures_of(
-            exercise,
-            self.cell.iter().flat_map(|cell| exercise.sheet.operands(cell)).collect(),
-        )
+        match self.cell.as_ref().and_then(|cell| exercise.sheet.work(cell)).map(|w| w.plain()) {
+            None | Some(Work::Cell(..)) => Vec::new(),
+            Some(work) => figures_of(exercise, work.operands()),
+        }
     }
 }
 

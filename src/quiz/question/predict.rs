@@ -1,6 +1,6 @@
 //! "What does this edit change?", answered by making the edit.
 
-use super::{CHOICES, Choice, Question, listed, words};
+use super::{CHOICES, Choice, Help, Question, listed, words};
 use crate::lesson::{Lesson, Role, TEXT};
 use crate::random::Random;
 use crate::sheet::{Formula, Matrix, Name, Sheet, Value};
@@ -77,8 +77,8 @@ pub fn question(blank: Question, name: &Name, random: &mut Random) -> Option<Que
     let wrong =
         sets.into_iter().map(|set| Choice::new(&answer(set), &reasons(set ^ moved))).collect();
 
-    let givens =
-        results(lesson, &sheet).map(|(name, formula)| words(&format!("`{name} = {formula}`")));
+    let helps = results(lesson, &sheet).filter(|_| blank.help != Help::None);
+    let givens = helps.filter_map(|(name, _)| Some(words(&format!("`{}`", blank.equation(name)?))));
     let ask = format!("{edit} Which of {} change?", named(all));
     Question { ask: words(&ask), givens: givens.collect(), ..blank.clone() }
         .offering(right, wrong, random)
@@ -110,7 +110,7 @@ fn watched(lesson: &Lesson, name: &Name) -> Option<Vec<Name>> {
     Some(results[end.saturating_sub(CHOICES)..end].to_vec()).filter(|watched| watched.len() > 2)
 }
 
-fn nudged(sheet: &Sheet, name: &Name, random: &mut Random) -> Option<(Name, Value)> {
+pub(super) fn nudged(sheet: &Sheet, name: &Name, random: &mut Random) -> Option<(Name, Value)> {
     let matrix = sheet.matrix(name).ok()?;
     let cells = matrix.cells.mapv(|cell| cell + random.between(-0.3, 0.3));
     Some((name.clone(), Value::Matrix(matrix.with_cells(cells))))

@@ -49,12 +49,12 @@ pub fn question(blank: Question, name: &Name, random: &mut Random) -> Option<Que
     let wrong = wrong.iter().map(|(shape, why)| Choice::new(&written(*shape), why)).collect();
     let given =
         listed(operands.iter().map(|(shape, name)| format!("`{name}` is {}", written(*shape))));
-    let ask = format!("{}. If {given}, what shape is `{name}`?", blank.equation(name)?);
+    let ask = format!("{}If {given}, what shape is `{name}`?", blank.opening(name)?);
     Question { ask: words(&ask), ..blank }.offering(right, wrong, random)
 }
 
 /// The sources of `name`, with another number for each size that the inputs name.
-fn resized(lesson: &Lesson, name: &Name, random: &mut Random) -> Sheet {
+pub(super) fn resized(lesson: &Lesson, name: &Name, random: &mut Random) -> Sheet {
     // Even, so that heads and pairs still divide them.
     let mut unused = vec![6, 8, 10, 12, 16, 20, 24, 32];
     random.shuffle(&mut unused);

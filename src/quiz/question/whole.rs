@@ -1,0 +1,119 @@
+//! A whole problem, from the inputs to the last result, on matrices of two by two.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use ndarray::Array2;
+
+use super::{Help, Question, named, words};
+use crate::figure;
+use crate::lesson::{Exercise, Lesson, Operand, Panel, Role};
+use crate::marking::Marker;
+use crate::random::Random;
+use crate::sheet::{Cell, Entry, Matrix, Name, Sheet, Value};
+
+/// Each size that the inputs name.
+const SIDE: usize = 2;
+const NUMBERS: [f64; 5] = [-1.0, 0.0, 1.0, 1.0, 2.0];
+const DRAWS: usize = 60;
+/// How many results may lie on the way, the last included.
+const RESULTS: std::ops::RangeInclusive<usize> = 4..=18;
+
+pub fn question(blank: Question, name: &Name, random: &mut Random) -> Option<Question> {
+    let lesson = &blank.exercise().lesson;
+    if goal(lesson) != Some(name) {
+        return None;
+    }
+    let (exercise, cell) =
+        (0..DRAWS).find_map(|_| small_problem(blank.exercise(), name, random))?;
+    let (inputs, results) = route(&exercise.sheet, name);
+
+    let (mut panels, mut settings, mut shown) = (Vec::new(), Vec::new(), Vec::new());
+    for input in &inputs {
+        match exercise.sheet.value(input).ok()? {
+            Value::Matrix(matrix) if matrix.is_scalar() => {
+                settings.push(format!("`{input}` = {}", figure::short(matrix.cells[[0, 0]], 4)));
+            }
+            Value::Matrix(_) => {
+                panels.push(Panel::Matrix(Operand::new(input)));
+                shown.push(input);
+            }
+            // With one pair of columns, a word such as the sinusoids' layout changes nothing.
+            Value::Word(_) => {}
+        }
+    }
+    let ask = format!(
+        "The whole way, on paper: from {}, work out `{}`.",
+        named(shown.into_iter().take(1)),
+        exercise.sheet.title(&cell)
+    );
+    let mut question = Question { marker: Arc::new(Marker::new(&exercise)), ..blank };
+    let mut givens = settings;
+    for result in results.iter().filter(|_| question.help != Help::None) {
+        givens.push(format!("`{}`", question.equation(result)?));
+    }
+    question.givens = givens.iter().map(|given| words(given)).collect();
+    Some(Question { ask: words(&ask), panels, cell: Some(cell), ..question })
+}
+
+/// The last result that a step works out, of those that are neither a step nor a day away.
+fn goal(lesson: &Lesson) -> Option<&Name> {
+    let filled = lesson.steps.iter().flat_map(|step| &step.fill);
+    let mut results =
+        filled.filter(|name| lesson.about(name).is_some_and(|a| a.role == Role::Result));
+    results.rfind(|name| RESULTS.contains(&route(&lesson.sheet, name).1.len()))
+}
+
+/// The inputs that `name` is worked out from, and the results on the way, each in order.
+pub fn route(sheet: &Sheet, name: &Name) -> (Vec<Name>, Vec<Name>) {
+    let mut needed = BTreeSet::from([name.clone()]);
+    for entry in sheet.entries().rev().filter(|entry| !entry.is_input()) {
+        if needed.contains(entry.name()) {
+            needed.extend(entry.formula().iter().flat_map(|formula| formula.names()));
+        }
+    }
+    let on_the_way = sheet.entries().filter(|entry| needed.contains(entry.name()));
+    let (inputs, results): (Vec<&Entry>, Vec<&Entry>) =
+        on_the_way.partition(|entry| entry.is_input());
+    let names = |entries: Vec<&Entry>| entries.into_iter().map(|e| e.name().clone()).collect();
+    (names(inputs), names(results))
+}
+
+/// A draw of small inputs and a cell of `name`, if every result on the way matters to it.
+fn small_problem(
+    exercise: &Exercise,
+    name: &Name,
+    random: &mut Random,
+) -> Option<(Exercise, Cell)> {
+    let lesson = &exercise.lesson;
+    let (inputs, results) = route(&lesson.sheet, name);
+    let mut values = Vec::new();
+    for about in lesson.values.iter().filter(|about| about.role == Role::Input) {
+        let Some(shape) = &about.shape else { continue };
+        let shape = shape.each_ref().map(|size| size.parse().unwrap_or(SIDE));
+        if shape != [1, 1] {
+            let cells = Array2::from_shape_simple_fn(shape, || *random.pick(&NUMBERS));
+            values.push((about.name.clone(), Value::Matrix(Matrix::new(cells))));
+        }
+    }
+    let sheet = lesson.sheet.with_values(values);
+    let goal = sheet.matrix(name).ok()?;
+    let cell = Cell::new(name.clone(), goal.rows() - 1, random.below(goal.columns()));
+    let answer = sheet.number(&cell)?;
+
+    let is_small =
+        |input: &Name| sheet.matrix(input).ok().is_none_or(|m| m.cells.len() <= 4 * SIDE * SIDE);
+    let unit = 10f64.powi(-(exercise.digits as i32));
+    let matters = |result: &Name| {
+        let without = sheet.restricted_to([name]).with_off(result, true).number(&cell);
+        without.is_none_or(|without| (without - answer).abs() > 3.0 * unit)
+    };
+    let is_gentle = |result: &Name| {
+        sheet
+            .matrix(result)
+            .is_ok_and(|m| m.cells.iter().all(|x| x.is_infinite() || x.abs() < 10.0))
+    };
+    let is_good =
+        inputs.iter().all(is_small) && results.iter().all(is_gentle) && results.iter().all(matters);
+    is_good.then(|| (Exercise { sheet: sheet.clone(), ..exercise.clone() }, cell.clone()))
+}
