@@ -101,7 +101,7 @@ fn asking(question: &Question) -> Vec<String> {
         });
         lines.push(format!(
             "{} is {}.{}{}",
-            cell.name,
+            exercise.sheet.shown(&cell.name),
             matrix.shape(),
             row.unwrap_or_default(),
             column.unwrap_or_default()

@@ -20,7 +20,7 @@ pub use help::{Help, Hint, figures_of};
 use crate::lesson::{Exercise, Panel, Paragraph, Run, Tone, Wording};
 use crate::marking::Marker;
 use crate::random::Random;
-use crate::sheet::{Cell, Name};
+use crate::sheet::{Cell, Name, Sheet};
 use crate::spelling::printable;
 
 /// The most choices that a question made from the sheet offers.
@@ -217,13 +217,30 @@ impl Question {
     /// Judges an answer that is no cell's value, or says why it cannot be read.
     pub fn judge(&self, expected: &Expected, typed: &str) -> Result<Choice, String> {
         let exercise = self.exercise();
-        match expected {
+        let mut judged = match expected {
             Expected::Number { right, mistakes } => {
                 number::judge(exercise, *right, mistakes, typed)
             }
             Expected::Formula(name) => formula::judge(exercise, name, typed),
             Expected::Order(names) => order::judge(&exercise.sheet, names, typed),
+        }?;
+        show_names(&exercise.sheet, [&mut judged.answer, &mut judged.why]);
+        Ok(judged)
+    }
+
+    /// The question with each value under the name that students know it by.
+    pub(super) fn with_shown_names(mut self) -> Self {
+        let mut all = vec![&mut self.ask];
+        all.extend(self.meaning.iter_mut().chain(&mut self.givens));
+        match &mut self.answer {
+            Answer::Cell => {}
+            Answer::Choice(choices) => {
+                all.extend(choices.iter_mut().flat_map(|c| [&mut c.answer, &mut c.why]));
+            }
+            Answer::Typed { solution, .. } => all.extend([&mut solution.answer, &mut solution.why]),
         }
+        show_names(&self.marker.exercise().sheet, all);
+        self
     }
 
     /// `B = q @ Rp.T`, as students read it.
@@ -273,6 +290,15 @@ fn words(text: &str) -> Wording {
     let tones = [Tone::Plain, Tone::Code].into_iter().cycle();
     let runs = text.split('`').zip(tones).map(|(text, tone)| Run { text: printable(text), tone });
     Wording { paragraphs: vec![Paragraph { runs: runs.collect(), is_item: false }] }
+}
+
+fn show_names<'a>(sheet: &Sheet, wordings: impl IntoIterator<Item = &'a mut Wording>) {
+    let paragraphs = wordings.into_iter().flat_map(|wording| &mut wording.paragraphs);
+    for run in paragraphs.flat_map(|paragraph| &mut paragraph.runs) {
+        if run.tone == Tone::Code {
+            run.text = sheet.names().written(&run.text);
+        }
+    }
 }
 
 /// `a`, `a and b`, `a, b and c`.

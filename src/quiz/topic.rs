@@ -109,11 +109,9 @@ impl Topic {
         if help == Help::None && self.is_aside(name) {
             return None;
         }
-        make(
-            Question::blank(kind, help, self.marker.clone(), *step, Subject::Value(name.clone())),
-            name,
-            random,
-        )
+        let subject = Subject::Value(name.clone());
+        let blank = Question::blank(kind, help, self.marker.clone(), *step, subject);
+        make(blank, name, random).map(Question::with_shown_names)
     }
 
     fn concept(&self, random: &mut Random) -> Option<Question> {

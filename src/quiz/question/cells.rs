@@ -73,20 +73,20 @@ fn apart(exercise: &Exercise, panels: &[Panel], name: &Name, random: &mut Random
     let Exercise { lesson, sheet, .. } = exercise;
     let mut names: Vec<Name> = panels.iter().flat_map(Panel::operands).map(|o| o.name).collect();
     names.retain(|other| other != name);
-    let shape = |name: &Name| sheet.matrix(name).ok().map(|matrix| matrix.cells.dim());
     let mut earlier: Vec<&About> =
         lesson.values.iter().take_while(|a| *a.name != *owner(name)).collect();
     random.shuffle(&mut earlier);
     for operand in names.clone() {
-        let is_learned = lesson.about(&operand).is_some_and(|about| about.is_learned);
-        let alike = earlier.iter().filter(|about| {
+        let Some(counts) = lesson.about(&operand).and_then(|about| about.shape.as_ref()) else {
+            continue;
+        };
+        let rival = earlier.iter().find(|about| {
             about.role != Role::Extra
+                && about.shape.as_ref() == Some(counts)
                 && !names.contains(&about.name)
-                && shape(&about.name) == shape(&operand)
-                && shape(&operand) != Some((1, 1))
+                && sheet.matrix(&about.name).is_ok_and(|matrix| !matrix.is_scalar())
                 && sheet.matrix(name).is_ok_and(|own| !is_twin(sheet, &about.name, own))
         });
-        let rival = alike.min_by_key(|about| about.is_learned != is_learned);
         names.extend(rival.filter(|_| names.len() < MOST_APART).map(|about| about.name.clone()));
     }
     names.sort();

@@ -38,8 +38,8 @@ pub fn question(blank: Question, name: &Name, random: &mut Random) -> Option<Que
         is_matrix && !used.contains(&about.name) && !sheet.sources([&about.name]).contains(name)
     });
     random.shuffle(&mut others);
-    let shape = |name: &Name| sheet.matrix(name).map(|matrix| matrix.cells.dim()).ok();
-    others.sort_by_key(|about| used.iter().all(|name| shape(name) != shape(&about.name)));
+    let counts = |name: &Name| lesson.about(name).map(|about| &about.shape);
+    others.sort_by_key(|about| used.iter().all(|name| counts(name) != Some(&about.shape)));
     let others = others.into_iter().map(|about| about.name.clone());
     let mut suggested: Vec<Name> =
         used.iter().cloned().chain(others).take(SUGGESTED.max(used.len())).collect();
@@ -73,11 +73,11 @@ pub fn judge(exercise: &Exercise, name: &Name, typed: &str) -> Result<Choice, St
     let formula = notation::read(typed, name, sheet, Reading::Strict)?;
     for mentioned in formula.names() {
         if let Some(reason) = why_barred(lesson, sheet, name, &mentioned) {
-            return Err(format!("{reason}; write {name} from what comes before it"));
+            return Err(format!("{reason}; write it from the values that come before it"));
         }
     }
     let gives_truth = |formula: &Formula| value(sheet, formula).is_some_and(|m| same(&m, truth));
-    let given = format!("`{name} = {formula}`");
+    let given = format!("`{name} = {}`", formula.written(sheet.names()));
     if gives_truth(&formula) {
         return Ok(Choice::right(&given, ""));
     }
@@ -85,7 +85,7 @@ pub fn judge(exercise: &Exercise, name: &Name, typed: &str) -> Result<Choice, St
     if gives_truth(&loose) {
         let note =
             "That is how yours was read: in code, `*` works cell by cell and `sum` adds every row.";
-        return Ok(Choice::right(&format!("`{name} = {loose}`"), note));
+        return Ok(Choice::right(&format!("`{name} = {}`", loose.written(sheet.names())), note));
     }
     Ok(Choice::new(&given, &why_wrong(lesson, sheet, name, &formula)))
 }
@@ -115,14 +115,15 @@ fn why_barred(lesson: &Lesson, sheet: &Sheet, name: &Name, mentioned: &Name) -> 
     let is_copy =
         matches!((sheet.matrix(mentioned), sheet.matrix(name)), (Ok(a), Ok(b)) if same(a, b));
     let is_aside = lesson.about(owner(mentioned)).is_some_and(|about| about.role == Role::Extra);
+    let (theirs, ours) = (sheet.shown(mentioned), sheet.shown(name));
     if mentioned == name {
-        Some(format!("{name} is what is asked for"))
+        Some(format!("{ours} is what is asked for"))
     } else if sheet.sources([mentioned]).contains(name) {
-        Some(format!("{mentioned} is itself worked out from {name}"))
+        Some(format!("{theirs} is itself worked out from {ours}"))
     } else if is_copy {
-        Some(format!("{mentioned} is only a copy of {name}"))
+        Some(format!("{theirs} is only a copy of {ours}"))
     } else if is_aside && !sheet.sources([name]).contains(mentioned) {
-        Some(format!("{mentioned} belongs to a side demonstration"))
+        Some(format!("{theirs} belongs to a side demonstration"))
     } else {
         None
     }
@@ -143,17 +144,19 @@ fn why_wrong(lesson: &Lesson, sheet: &Sheet, name: &Name, formula: &Formula) -> 
     if let Some(stray) = mentioned.iter().find(|n| !sources.contains(*n) && ***n != *KEY_WIDTH.0) {
         return format!("`{name}` does not depend on `{stray}`.");
     }
+    if let Some(result) = result.filter(|result| result.cells.dim() != truth.cells.dim()) {
+        return format!("That is {}, but `{name}` is {}.", result.shape(), truth.shape());
+    }
     let reached = sheet.sources(&mentioned);
     let used = sheet.entry(name).and_then(|entry| entry.formula()).map(Formula::names);
     if let Some(missing) = used.into_iter().flatten().find(|used| !reached.contains(used)) {
         return format!("`{name}` depends on `{missing}`, which this leaves out.");
     }
-    match (sheet.evaluate(formula), result) {
-        (Err(error), _) => format!("It cannot be worked out: {error}."),
-        (_, Some(result)) if result.cells.dim() != truth.cells.dim() => {
-            format!("That is {}, but `{name}` is {}.", result.shape(), truth.shape())
-        }
-        _ => "Those are the right values, but put together this way they give other numbers. Check the order, the transposes and the operations.".to_owned(),
+    match sheet.evaluate(formula) {
+        Err(error) => format!("It cannot be worked out: {error}."),
+        Ok(_) => "Those are the right values, but put together this way they give other numbers. \
+            Check the order, the transposes and the operations."
+            .to_owned(),
     }
 }
 

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::cells::{described, is_copy_of_a_part};
-use super::{Answer, Expected, Kind, Question, named, number, whole, words};
+use super::{Answer, Expected, Kind, Question, named, number, show_names, whole, words};
 use crate::figure;
 use crate::input::answer;
 use crate::lesson::{Exercise, Wording};
@@ -47,7 +47,9 @@ impl Question {
     pub fn prompt(&self) -> String {
         match (&self.answer, &self.cell) {
             (Answer::Cell, Some(cell)) => self.exercise().sheet.title(cell),
-            (Answer::Typed { expected: Expected::Formula(name), .. }, _) => name.to_string(),
+            (Answer::Typed { expected: Expected::Formula(name), .. }, _) => {
+                self.exercise().sheet.shown(name).to_owned()
+            }
             (Answer::Typed { expected: Expected::Order(_), .. }, _) => "order".to_owned(),
             (Answer::Choice(_), _) => "choice".to_owned(),
             _ => "answer".to_owned(),
@@ -100,14 +102,16 @@ impl Question {
     /// The hints, in order.
     pub fn hints(&self) -> Vec<(Hint, Wording)> {
         let levels = [Hint::Formula, Hint::Operands, Hint::Figures].into_iter();
-        match (&self.answer, &self.cell) {
+        let mut hints: Vec<(Hint, Wording)> = match (&self.answer, &self.cell) {
             (Answer::Typed { hints, .. }, _) => levels.zip(hints.iter().cloned()).collect(),
             (Answer::Cell, Some(_)) if self.kind == Kind::Whole => {
                 levels.zip(self.milestones()).collect()
             }
             (Answer::Cell, Some(cell)) => self.hints_for(cell),
             _ => Vec::new(),
-        }
+        };
+        show_names(&self.exercise().sheet, hints.iter_mut().map(|(_, words)| words));
+        hints
     }
 
     /// The results on the way to a whole problem's answer, the last included.
@@ -173,5 +177,7 @@ pub fn figures_of(exercise: &Exercise, mut cells: Vec<Cell>) -> Vec<Wording> {
         let place = described(&exercise.sheet, cells).unwrap_or_else(each);
         words(&format!("{place}: {}", figures.join("  ")))
     };
-    cells.chunk_by(|a, b| a.name == b.name).map(line).collect()
+    let mut lines: Vec<Wording> = cells.chunk_by(|a, b| a.name == b.name).map(line).collect();
+    show_names(&exercise.sheet, &mut lines);
+    lines
 }

@@ -54,9 +54,13 @@ pub fn question(blank: Question, name: &Name, random: &mut Random) -> Option<Que
 pub fn judge(sheet: &Sheet, listed: &[Name], typed: &str) -> Result<Choice, String> {
     let advice = || format!("type each of the numbers 1 to {} once, or the names", listed.len());
     let mut order: Vec<Name> = Vec::new();
-    for word in typed.split(|next: char| !next.is_alphanumeric() && next != '_') {
-        if let Some(name) = spelling::resolve(word, listed.iter().map(|name| &**name)) {
-            order.push(name.into());
+    for word in typed.split(|next: char| next.is_whitespace() || ",;.-<>→".contains(next)) {
+        let in_any_case =
+            || spelling::resolve(word, listed.iter().map(|name| &**name)).map(Name::from);
+        if let Some(name) =
+            sheet.resolve(word).ok().filter(|name| listed.contains(name)).or_else(in_any_case)
+        {
+            order.push(name);
             continue;
         }
         for digit in word.chars() {

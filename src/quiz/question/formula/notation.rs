@@ -33,13 +33,22 @@ pub fn read(typed: &str, name: &Name, sheet: &Sheet, reading: Reading) -> Result
     if typed.chars().count() > LONGEST {
         return Err(format!("a formula may have {LONGEST} characters"));
     }
-    let mut text = match typed.split_once('=') {
+    let mut text = match typed.split_once('=').map(|(left, right)| (left.trim(), right)) {
         None => typed.to_owned(),
-        Some((left, right)) if left.trim().is_empty() || left.trim().eq_ignore_ascii_case(name) => {
+        Some(("", right)) => right.to_owned(),
+        Some((left, right))
+            if left.eq_ignore_ascii_case(name) || sheet.resolve(left).as_ref() == Ok(name) =>
+        {
             right.to_owned()
         }
-        Some(_) => return Err(format!("only {name} may stand before the =")),
+        Some(_) => return Err(format!("only {} may stand before the =", sheet.shown(name))),
     };
+    // The prime of a name such as R′ is no transpose.
+    for entry in sheet.entries().filter(|entry| entry.shown().contains('′')) {
+        for spelling in [entry.shown(), &entry.shown().replace('′', "'")] {
+            text = text.replace(spelling, &format!(" {} ", entry.name()));
+        }
+    }
     for (spellings, sign) in SPELLINGS {
         for spelling in *spellings {
             text = text.replace(spelling, sign);
@@ -117,11 +126,14 @@ fn splits(word: &str, sheet: &Sheet) -> Vec<Vec<Token>> {
     for (start, _) in word.char_indices().rev() {
         let mut found: Vec<Vec<Token>> = Vec::new();
         for end in (start + 1..=word.len()).filter(|&end| word.is_char_boundary(end)) {
-            let token = match &word[start..end] {
-                piece if sheet.entry(piece).is_some() => Token::Operand(piece.to_owned()),
-                ".T" | ".t" => Token::Sign(".T".to_owned()),
-                "T" if start > 0 => Token::Sign(".T".to_owned()),
-                "." if start > 0 && end < word.len() => Token::Sign("@".to_owned()),
+            let piece = &word[start..end];
+            let value =
+                sheet.entry(piece).or_else(|| sheet.entries().find(|entry| entry.shown() == piece));
+            let token = match (value, piece) {
+                (Some(value), _) => Token::Operand(value.name().to_string()),
+                (_, ".T" | ".t") => Token::Sign(".T".to_owned()),
+                (_, "T") if start > 0 => Token::Sign(".T".to_owned()),
+                (_, ".") if start > 0 && end < word.len() => Token::Sign("@".to_owned()),
                 _ => continue,
             };
             found
