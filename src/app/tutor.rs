@@ -332,7 +332,8 @@ impl Tutor {
             .as_ref()
             .map(|c| c.standing(&self.stepper.exercise.sheet, &self.stepper.baseline));
         let width = room.width.min(view::text::PROSE_WIDTH);
-        let nudged = || Some(view::nudge(&scene, self.nudge.as_ref()?, width));
+        let shown = || self.stepper.step().numbers(scene.sheet());
+        let nudged = || Some(view::nudge(&scene, self.nudge.as_ref()?, &shown(), width));
         let view = StepView {
             standing,
             is_overview: self.stepper.is_at_overview && field.is_none(),

@@ -3,10 +3,11 @@
 use super::{Scene, Sketch, text, window};
 use crate::figure;
 use crate::lesson::Nudge;
-use crate::sheet::Cell;
+use crate::sheet::{Cell, Name};
 
 /// The number before and after, over the watched row: labels, bars, and figures with their moves.
-pub fn nudge(scene: &Scene, nudge: &Nudge, width: usize) -> Sketch {
+/// If that row is among the `shown` values, it is not drawn again.
+pub fn nudge(scene: &Scene, nudge: &Nudge, shown: &[Name], width: usize) -> Sketch {
     let (theme, sheet, digits) = (scene.theme, scene.sheet(), scene.exercise.digits);
     let [old, new] =
         [&nudge.before, sheet].map(|sheet| sheet.number(&nudge.cell).unwrap_or_default());
@@ -30,6 +31,9 @@ pub fn nudge(scene: &Scene, nudge: &Nudge, width: usize) -> Sketch {
             .then(|| theme.plain(format!(", most in row {}", matrix.row_label(row)))),
     );
     let mut sketch = Sketch::of_lines([text::shortened(theme, first, width)]);
+    if shown.contains(name) {
+        return sketch;
+    }
 
     let values = matrix.cells.row(row);
     let moved = |column: usize| {
@@ -39,7 +43,12 @@ pub fn nudge(scene: &Scene, nudge: &Nudge, width: usize) -> Sketch {
     let figures = |column: usize| {
         let change = moved(column).map(|change| {
             let arrow = if change > 0.0 { "↑" } else { "↓" };
-            theme.strong(format!(" {arrow}{}", figure::fixed(change.abs(), digits)))
+            // The move between the figures shown, so that they add up.
+            let [new, old] =
+                [values[column], values[column] - change].map(|x| figure::round(x, digits));
+            let size =
+                if new == old { String::new() } else { figure::fixed((new - old).abs(), digits) };
+            theme.strong(format!(" {arrow}{size}"))
         });
         [theme.span(figure::fixed(values[column], digits), style)]
             .into_iter()
