@@ -8,11 +8,13 @@ pub mod json;
 pub mod latex;
 pub mod markdown;
 pub mod moodle;
+mod outline;
 pub mod problem;
 pub mod svg;
+mod typeset;
 pub mod worksheet;
 #[cfg(not(target_family = "wasm"))]
 pub mod xlsx;
 
 mod glossary;
-mod ink;
+pub mod ink;

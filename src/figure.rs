@@ -60,6 +60,12 @@ pub fn significant(value: f64, figures: usize) -> String {
     if (1e-4..LARGE).contains(&value.abs()) { read(&scientific).to_string() } else { scientific }
 }
 
+/// [`fixed`], but where `keeps_tiny` a number that would show as 0 has three significant figures.
+pub fn in_matrix(value: f64, digits: usize, keeps_tiny: bool) -> String {
+    let is_lost = value != 0.0 && round(value, digits) == 0.0;
+    if keeps_tiny && is_lost { significant(value, 3) } else { fixed(value, digits) }
+}
+
 /// The number that a figure written by this module stands for.
 pub fn read(figure: &str) -> f64 {
     match figure {

@@ -5,10 +5,13 @@
 use std::io::{self, Cursor};
 use std::sync::{Arc, LazyLock};
 
-use crate::export::{json, markdown};
+use crate::export::document::{Block, Document, Kind, Section};
+use crate::export::ink::Ink;
+use crate::export::{html, json, latex, markdown};
 use crate::input::{self, Given, Table, limits};
 use crate::lesson::{Exercise, Lesson, Setup, SourceFile, course};
 use crate::lint::lint;
+use crate::maths;
 use crate::model::Checkpoint;
 use crate::plain::text;
 use crate::sheet::{Cell, Entry, Formula, Name, Sheet};
@@ -24,6 +27,7 @@ pub fn formula(bytes: &[u8]) -> bool {
         Ok(again) => assert_eq!(again, formula),
         Err(error) => assert!(error.message.contains("name a part"), "{formula}: {error}"),
     }
+    formula.written(SHEET.names());
     let name = Name::from("fuzzed");
     let Ok(sheet) = SHEET.with_formulas([(name.clone(), formula)]) else { return false };
     let own = sheet.entries().filter(|entry| entry.name().starts_with(&*name));
@@ -56,6 +60,27 @@ fn check_workings(sheet: &Sheet, entry: &Entry) {
             assert!(!line.text().contains("NaN"), "{cell} = {}", line.text());
         }
     }
+}
+
+/// A line of mathematics. None of its characters is lost, and none becomes markup on a page.
+pub fn maths(bytes: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(bytes);
+    let kept = |text: &str| {
+        maths::full_size(text).replace('−', "-").replace([' ', '_', '^', '(', ')'], "")
+    };
+    assert_eq!(kept(&maths::read(&text).to_string()), kept(&text));
+
+    let section = Section::new("", vec![Block::Formula(vec![Ink::maths(&text)])]);
+    let (title, subtitle, introduction) = Default::default();
+    let page =
+        Document { kind: Kind::Notes, title, subtitle, introduction, sections: vec![section] };
+    let (html, latex) = (html::article(&page), latex::body(&page));
+    assert_eq!(html.matches("<span").count(), html.matches("</span>").count());
+    assert_eq!(html.matches('<').count(), html.matches('>').count());
+    let braces =
+        |brace: &str| latex.matches(brace).count() - latex.matches(&format!("\\{brace}")).count();
+    assert!(latex.is_ascii() && braces("{") == braces("}") && latex.matches('$').count() % 2 == 0);
+    !text.contains(char::is_control)
 }
 
 pub fn answer(bytes: &[u8]) -> bool {
@@ -109,9 +134,10 @@ mod tests {
     fn each_target_accepts_a_seed_and_refuses_noise() {
         type Target = fn(&[u8]) -> bool;
         let file = |path| std::fs::read(format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap();
-        let seeds: [(Target, Vec<u8>); 7] = [
+        let seeds: [(Target, Vec<u8>); 8] = [
             (formula, b"softmax(q @ K.T)".into()),
             (lesson, file("lessons/attention.toml")),
+            (maths, r"W_k,E^T / √(<b> \x{$) + h̃ⁿ".into()),
             (answer, b"exp(1)/2".into()),
             (table, file("tests/fixtures/inputs/pandas.csv")),
             (arrays, file("tests/fixtures/inputs/savez.npz")),

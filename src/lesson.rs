@@ -37,7 +37,7 @@ pub use remarks::{Fact, FactKind};
 pub use reveal::Reveal;
 pub use source::{LessonError, LessonErrors, SourceFile};
 pub use stepper::{Edits, Nudge, Stepper};
-pub use wording::{Paragraph, Run, Tone, Wording};
+pub use wording::{Paragraph, Run, Tone, Wording, is_command};
 
 use crate::sheet::slips::owner;
 use crate::sheet::{Cell, Formula, Name, Sheet, Value};

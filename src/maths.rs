@@ -40,11 +40,13 @@ fn translated(character: char, from: &str, to: &str) -> Option<char> {
     from.chars().position(|own| own == character).and_then(|place| to.chars().nth(place))
 }
 
-fn lowered(small: char) -> Option<char> {
+/// The full-size form of a small character below the line.
+pub fn lowered(small: char) -> Option<char> {
     translated(small, BELOW.1, BELOW.0)
 }
 
-fn raised(small: char) -> Option<char> {
+/// The same for one above the line.
+pub fn raised(small: char) -> Option<char> {
     translated(small, ABOVE.1, ABOVE.0)
 }
 

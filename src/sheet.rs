@@ -16,11 +16,14 @@ mod operator;
 mod parse;
 mod rule;
 pub mod slips;
+mod tiny;
 mod trace;
 mod value;
 mod work;
 mod written;
 
+#[cfg(test)]
+mod reading_tests;
 #[cfg(test)]
 mod tests;
 

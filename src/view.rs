@@ -27,6 +27,7 @@ mod working;
 
 pub use arrange::{arrange, whole};
 pub use diagram::{Position, diagram, legend};
+pub use equation::equation;
 pub use grid::{key_to_marks, window};
 pub use marking::{answered, marking};
 pub use nudge::nudge;

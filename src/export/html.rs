@@ -1,6 +1,7 @@
 //! Documents as one web page that needs no network.
 
 mod figures;
+mod guides;
 mod words;
 
 use super::document::{Block, Document, Kind, Section, Working, column_shares, length};
@@ -65,6 +66,12 @@ fn points_for_one_page(document: &Document) -> f64 {
                 rows.iter().map(|row| tallest(row) + 0.2).sum()
             }
             Block::Paragraph(words) | Block::Remark(words) => lines(words, 1.0) + 0.4,
+            Block::Columns(all) => {
+                all.iter().map(|words| lines(words, 0.48)).sum::<f64>() / 2.0 + 3.0
+            }
+            Block::Diagram(drawing) => drawing.height as f64 / 27.0 + 1.0,
+            Block::Sum(..) => 5.5,
+            Block::Lines(terms) => 1.7 * terms.len() as f64 + 1.0,
             _ => 0.0,
         });
         heights.sum::<f64>() * 1.25 * points
@@ -95,6 +102,15 @@ fn block(block: &Block) -> String {
         Block::Remark(words) => paragraph("remark", words),
         Block::Notice(words) => paragraph("notice", words),
         Block::Formula(words) => paragraph("formula", words),
+        Block::Columns(all) => {
+            format!(
+                "<div class=\"columns\">\n{}</div>\n",
+                all.iter().map(|words| paragraph("term", words)).collect::<String>()
+            )
+        }
+        Block::Diagram(drawing) => guides::diagram(drawing),
+        Block::Sum(left, terms) => guides::sum(left, terms),
+        Block::Lines(terms) => guides::lines(terms),
         Block::Cue(cue, words) => {
             format!(
                 "<dl class=\"{}\"><dt>{cue}</dt><dd>{}</dd></dl>\n",

@@ -4,7 +4,7 @@ use std::fmt;
 
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::lesson::{Colour, Exercise, Paragraph, Tone, Wording};
+use crate::lesson::{Colour, Exercise, Paragraph, Tone, Wording, is_command};
 use crate::spelling::printable;
 use crate::view::transcript;
 
@@ -53,13 +53,20 @@ pub struct Ink {
     pub text: String,
     pub tone: Tone,
     pub colour: Option<Rgb>,
+    /// For mathematics, which a page typesets: the values that it names, with their colours.
+    pub names: Option<Vec<(String, Rgb)>>,
 }
 
 pub type Line = Vec<Ink>;
 
 impl Ink {
     pub fn plain(text: impl Into<String>) -> Self {
-        Self { text: text.into(), tone: Tone::Plain, colour: None }
+        Self { text: text.into(), tone: Tone::Plain, colour: None, names: None }
+    }
+
+    /// Mathematics in which no name is one of the lesson's.
+    pub fn maths(text: &str) -> Self {
+        Self { tone: Tone::Code, names: Some(Vec::new()), ..Self::plain(text) }
     }
 
     pub fn strong(text: impl Into<String>) -> Self {
@@ -73,21 +80,22 @@ impl Ink {
 
 /// A formula or a rule, with the name of each value in its colour.
 pub fn code(exercise: &Exercise, text: &str) -> Line {
-    let mut line = Line::new();
-    for (token, colour) in transcript::tokens(exercise, text) {
-        let (text, colour) = (printable(token), colour.map(Rgb::of));
-        match line.last_mut() {
-            Some(last) if last.colour == colour => last.text.push_str(&text),
-            _ => line.push(Ink { text, tone: Tone::Code, colour }),
-        }
-    }
-    line
+    vec![maths(exercise, text)]
+}
+
+/// [`code`] as one piece. A command stays as it is to be typed.
+pub fn maths(exercise: &Exercise, text: &str) -> Ink {
+    let named = |(token, colour): (&str, Option<Colour>)| {
+        Some((token.strip_suffix(".T").unwrap_or(token).to_owned(), Rgb::of(colour?)))
+    };
+    let names = transcript::tokens(exercise, text).into_iter().filter_map(named).collect();
+    Ink { names: (!is_command(text)).then_some(names), ..Ink::maths(&printable(text)) }
 }
 
 /// Our own words, with code between backticks. No name in them is one of the lesson's.
 pub fn marked_up(text: &str) -> Line {
-    let tones = [Tone::Plain, Tone::Code].into_iter().cycle();
-    text.split('`').zip(tones).map(|(text, tone)| Ink { tone, ..Ink::plain(text) }).collect()
+    let ink = |(place, text)| if place % 2 == 0 { Ink::plain(text) } else { Ink::maths(text) };
+    text.split('`').enumerate().map(ink).collect()
 }
 
 pub fn paragraph(exercise: &Exercise, paragraph: &Paragraph) -> Line {

@@ -2,6 +2,7 @@
 
 mod escape;
 mod figures;
+mod guides;
 mod words;
 
 use super::document::{Block, Document, Kind, Section, Working, column_shares};
@@ -55,6 +56,15 @@ fn block(block: &Block, kind: Kind) -> String {
         Block::Remark(words) => command("remark", words),
         Block::Notice(words) => command("notice", words),
         Block::Formula(words) => command("formula", words),
+        Block::Columns(all) => {
+            let (left, right) = all.split_at(all.len().div_ceil(2));
+            let [left, right] = [left, right]
+                .map(|half| half.iter().map(|words| line(words) + "\\par\n").collect::<String>());
+            format!("\\twocolumns{{{left}}}{{{right}}}\n")
+        }
+        Block::Diagram(drawing) => guides::diagram(drawing),
+        Block::Sum(left, terms) => guides::sum(left, terms),
+        Block::Lines(terms) => guides::lines(terms),
         Block::Cue(cue, words) => command(&format!("cue{{{cue}}}"), words),
         // Only a long table can break across pages, and only a plain one can be shrunk.
         Block::Table(rows) if kind == Kind::Summary => table(rows, "tabular"),

@@ -7,6 +7,7 @@ use crate::lesson::course::Listing;
 use crate::lesson::{Exercise, Paragraph, Tone, Wording};
 use crate::sheet::{Cell, Name};
 use crate::spelling::printable;
+use crate::view::picture::legend;
 use crate::view::transcript;
 
 pub fn list(out: &mut dyn Write, listings: &[Listing]) -> io::Result<()> {
@@ -28,7 +29,12 @@ pub fn show(out: &mut dyn Write, exercise: &Exercise) -> io::Result<()> {
             block(escaped(&misfit))?;
             continue;
         }
-        block(prose(&exercise.printed(&step.text)))?;
+        block(prose(&transcript::lead(exercise, place)))?;
+        for diagram in transcript::new_diagrams(exercise, place) {
+            block(code(&transcript::drawing(diagram)))?;
+        }
+        block(prose(&transcript::opening(exercise, step)))?;
+        block(code(&transcript::equation(exercise, step)))?;
         for rows in exercise.table(step).split(Vec::is_empty) {
             let cell = |wording: &Wording| prose(wording).replace("\n\n", " ");
             block(table(rows.iter().map(|row| row.iter().map(cell).collect()).collect(), "---"))?;
@@ -42,7 +48,7 @@ pub fn show(out: &mut dyn Write, exercise: &Exercise) -> io::Result<()> {
         for cell in step.chosen_cells(&exercise.sheet) {
             block(code(&transcript::working(exercise, &cell)))?;
         }
-        block(prose(&transcript::closing(exercise, step)))?;
+        block(prose(&transcript::ending(exercise, step)))?;
     }
     transcript::left_over(exercise, &printed).try_for_each(|name| block(value(exercise, name)))
 }
@@ -81,10 +87,12 @@ fn prose(wording: &Wording) -> String {
     wording.paragraphs.iter().map(paragraph).collect::<Vec<_>>().join("\n\n")
 }
 
-/// No line begins with a backtick, so none can close the fence.
+/// The fence is longer than any run of backticks within, so no line can close it.
 fn code(lines: &[String]) -> String {
     let lines: String = lines.iter().map(|line| printable(line) + "\n").collect();
-    if lines.is_empty() { lines } else { format!("```text\n{lines}```\n") }
+    let longest = lines.split(|next| next != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(3.max(longest + 1));
+    if lines.is_empty() { lines } else { format!("{fence}text\n{lines}{fence}\n") }
 }
 
 fn table(rows: Vec<Vec<String>>, alignment: &str) -> String {
@@ -96,11 +104,14 @@ fn table(rows: Vec<Vec<String>>, alignment: &str) -> String {
 }
 
 fn value(exercise: &Exercise, name: &Name) -> String {
-    transcript::setting(exercise, name).map(|setting| escaped(&setting)).unwrap_or_else(|| {
-        let rows = transcript::figures(exercise, name);
-        table(
-            rows.iter().map(|row| row.iter().map(|cell| escaped(cell)).collect()).collect(),
-            "--:",
-        )
-    })
+    let legend = legend(&exercise.sheet, name).map(|legend| escaped(&legend) + "\n\n");
+    let figures =
+        transcript::setting(exercise, name).map(|setting| escaped(&setting)).unwrap_or_else(|| {
+            let rows = transcript::figures(exercise, name);
+            table(
+                rows.iter().map(|row| row.iter().map(|cell| escaped(cell)).collect()).collect(),
+                "--:",
+            )
+        });
+    legend.unwrap_or_default() + &figures
 }

@@ -1,6 +1,4 @@
 //! One step as a picture, just as the terminal would draw it.
-//!
-//! Blocks, rules and Braille dots become shapes, so that they join up in any font.
 
 use ratatui::buffer::{Buffer, Cell};
 use ratatui::layout::Rect;
@@ -8,12 +6,9 @@ use ratatui::style::{Color, Modifier};
 use unicode_width::UnicodeWidthStr;
 
 use super::ink::{Rgb, escaped};
+use super::outline::{ACROSS, DOWN, outline, svg_path};
 use crate::lesson::{Exercise, Reveal};
 use crate::view::{self, Colours, DESIGN_SIZE, Palette, Scene, Size, StepView, Theme, transcript};
-
-/// A character's box, in pixels. Type of 20 pixels is 12 wide.
-const ACROSS: usize = 12;
-const DOWN: usize = 24;
 
 /// The finished step at `place`: as it is projected, or `with_words` as a student reads it.
 pub fn step(exercise: &Exercise, place: usize, with_words: bool, palette: Palette) -> String {
@@ -24,8 +19,8 @@ pub fn step(exercise: &Exercise, place: usize, with_words: bool, palette: Palett
     let scene = Scene::new(exercise, &theme).focused(focus);
     let mut view = StepView::new(exercise, place, &Reveal::ALL);
     if with_words {
-        let mut words = exercise.printed(&step.text);
-        words.paragraphs.extend(transcript::closing(exercise, step).paragraphs);
+        let mut words = transcript::opening(exercise, step);
+        words.paragraphs.extend(transcript::ending(exercise, step).paragraphs);
         let width = DESIGN_SIZE.page().width;
         view.instead_of_prose = Some(view::text::prose(&scene, &words, width, 1));
     }
@@ -113,29 +108,9 @@ fn line(row: &[Cell], y: usize, [paper, ink]: [Rgb; 2]) -> String {
     backgrounds + &marks + "\n"
 }
 
-/// The outline of a character that is made of rectangles, with its box at `x` and `y`.
+/// The outline of a character that is drawn as shapes, with its box at `x` and `y`.
 fn shape(symbol: &str, x: usize, y: usize) -> Option<String> {
-    const UP: [usize; 4] = [5, 0, 2, 13];
-    const RIGHT: [usize; 4] = [5, 11, 7, 2];
-    /// The column and row of each Braille dot, in the order of its bits.
-    const DOTS: [[usize; 2]; 8] = [[0, 0], [0, 1], [0, 2], [1, 0], [1, 1], [1, 2], [0, 3], [1, 3]];
-    let boxes: Vec<[usize; 4]> = match symbol.parse().ok()? {
-        '│' => vec![[5, 0, 2, DOWN]],
-        '─' => vec![[0, 11, ACROSS, 2]],
-        '└' => vec![UP, RIGHT],
-        '▐' => vec![[ACROSS / 2, 0, ACROSS / 2, DOWN]],
-        // The full block, and then its left seven eighths down to one.
-        block @ '█'..='▏' => vec![[0, 0, ACROSS * ('▐' as usize - block as usize) / 8, DOWN]],
-        braille @ '\u{2800}'..='\u{28ff}' => (DOTS.iter().enumerate())
-            .filter(|(bit, _)| braille as usize >> bit & 1 == 1)
-            .map(|(_, [column, row])| [1 + 6 * column, 1 + 6 * row, 4, 4])
-            .collect(),
-        _ => return None,
-    };
-    let outline = |[left, top, width, height]: [usize; 4]| {
-        format!("M{} {}h{width}v{height}h-{width}z", x + left, y + top)
-    };
-    Some(boxes.into_iter().map(outline).collect())
+    outline(symbol.parse().ok()?, x, y).map(|polygons| svg_path(&polygons))
 }
 
 #[cfg(test)]

@@ -145,7 +145,11 @@ fn fill(parts: &[Part], sheet: &Sheet, digits: usize, is_on_screen: bool, marked
             Part::Screen(parts) if is_on_screen => fill(parts, sheet, digits, true, marked),
             Part::Screen(_) => {}
             Part::Figure { formula, digits: own, .. } => match sheet.evaluate(formula) {
-                Ok(value) => marked.push_str(&written(&value, own.unwrap_or(digits))),
+                Ok(value) => {
+                    let is_tiny = own.is_none()
+                        && matches!(&formula.names()[..], [name] if sheet.is_tiny(name, digits));
+                    marked.push_str(&written(&value, own.unwrap_or(digits), is_tiny));
+                }
                 Err(_) => marked.push(MISFIT),
             },
             Part::Choice { condition, then, otherwise, .. } => {
@@ -157,7 +161,7 @@ fn fill(parts: &[Part], sheet: &Sheet, digits: usize, is_on_screen: bool, marked
 }
 
 /// A value within a sentence. Long ones lose their middle.
-fn written(value: &Value, digits: usize) -> String {
+fn written(value: &Value, digits: usize, is_tiny: bool) -> String {
     const LONGEST_TEXT: usize = 48;
     match value {
         Value::Word(word) if word.chars().count() > LONGEST_TEXT => {
@@ -167,9 +171,10 @@ fn written(value: &Value, digits: usize) -> String {
         Value::Matrix(matrix) => {
             let (count, decimals) = (matrix.cells.len(), matrix.decimals(digits));
             let figure = |place: usize| {
-                figure::fixed(
+                figure::in_matrix(
                     matrix.cells[[place / matrix.columns(), place % matrix.columns()]],
                     decimals,
+                    is_tiny,
                 )
             };
             match count {

@@ -78,8 +78,7 @@ impl Exercise {
 
     /// A cell's value as its matrix shows it.
     pub fn figure(&self, cell: &Cell) -> Option<String> {
-        let decimals = self.sheet.matrix(&cell.name).ok()?.decimals(self.digits);
-        Some(figure::fixed(self.sheet.number(cell)?, decimals))
+        Some(self.sheet.figure(&cell.name, self.sheet.number(cell)?, self.digits))
     }
 
     /// Where a cell that has no working comes from.

@@ -50,6 +50,18 @@ impl Wording {
         Self { paragraphs: text.lines().map(Paragraph::plain).collect() }
     }
 
+    /// All of `wordings` as one paragraph, with `between` between them.
+    pub fn joined<'a>(wordings: impl IntoIterator<Item = &'a Self>, between: &str) -> Self {
+        let gap = |text: &str| Run { text: text.to_owned(), tone: Tone::Plain };
+        let runs = |wording: &Self| {
+            let paragraphs: Vec<Vec<Run>> =
+                wording.paragraphs.iter().map(|p| p.runs.clone()).collect();
+            paragraphs.join(&gap(" "))
+        };
+        let runs = wordings.into_iter().map(runs).collect::<Vec<_>>().join(&gap(between));
+        Self { paragraphs: vec![Paragraph { runs, is_item: false }] }
+    }
+
     /// The words alone, on one line.
     pub fn text(&self) -> String {
         self.paragraphs.iter().map(Paragraph::text).collect::<Vec<_>>().join(" ")

@@ -192,7 +192,7 @@ impl Diagnoser {
                 || figure::round(shown.value(), digits) == answer;
             let work = if is_theirs { &shown } else { exact };
             let decimals = if figure::is_whole(work.value()) { 0 } else { digits };
-            Arithmetic::new(work, work.value(), decimals, digits)
+            Arithmetic::new(work, work.value(), decimals, digits, false)
         };
         match &outcome.source {
             Source::Arithmetic(work) => {

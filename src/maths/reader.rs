@@ -4,7 +4,7 @@ use super::{Maths, is_in_name, lowered, raised};
 
 /// Past this many brackets, scripts, roots and fractions, the rest of a text is read as signs. That
 /// bounds the depth of the tree and the time to write it.
-const MOST_STRUCTURES: usize = 100;
+const MOST_STRUCTURES: usize = 48;
 
 pub fn read(text: &str) -> Maths {
     Reader { rest: text, structures: 0 }.row(None)

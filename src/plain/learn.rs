@@ -84,7 +84,7 @@ fn open_step(lines: &mut Lines, stepper: &Stepper) -> io::Result<()> {
     if let Some(misfit) = step.misfit(&exercise.sheet) {
         return lines.say([misfit]);
     }
-    lines.prose(&exercise.wording(&step.text))?;
+    lines.prose(&exercise.printed(&step.text))?;
     if let Some(guess) = exercise.guess(step) {
         let choices: Vec<String> = guess.choices.iter().map(Wording::text).collect();
         lines.say([format!("Predict: {} ({})", guess.ask.text(), choices.join("; or "))])?;
@@ -95,6 +95,7 @@ fn open_step(lines: &mut Lines, stepper: &Stepper) -> io::Result<()> {
     for name in step.numbers(&exercise.sheet).iter().filter(|name| !step.fill.contains(name)) {
         lines.say(text::value(exercise, name))?;
     }
+    lines.say(transcript::equation(exercise, step))?;
     lines.say(transcript::formulas(exercise, step))?;
     if stepper.is_complete() { close_step(lines, stepper) } else { Ok(()) }
 }

@@ -8,8 +8,10 @@ use unicode_width::UnicodeWidthStr;
 use crate::lesson::course::Listing;
 use crate::lesson::{Exercise, Wording};
 use crate::sheet::{Cell, Name};
+use crate::view::picture::legend;
 use crate::view::transcript::{
-    closing, figures, formulas, heading, left_over, neighbours, setting, working,
+    drawing, ending, figures, formulas, heading, lead, left_over, neighbours, new_diagrams,
+    opening, setting, working,
 };
 use crate::view::{self, Scene, Size, Theme};
 
@@ -39,7 +41,12 @@ pub fn show(out: &mut dyn Write, exercise: &Exercise, theme: &Theme) -> io::Resu
             paragraph(prose(&Wording::plain(&misfit)))?;
             continue;
         }
-        paragraph(prose(&exercise.printed(&step.text)))?;
+        paragraph(prose(&lead(exercise, place)))?;
+        for diagram in new_diagrams(exercise, place) {
+            paragraph(drawing(diagram).iter().map(|row| theme.drawn(row)).collect())?;
+        }
+        paragraph(prose(&opening(exercise, step)))?;
+        paragraph(view::equation(&scene, step, WIDTH).lines())?;
         paragraph(formulas(exercise, step))?;
         let table = exercise.table(step);
         match view::whole(&scene, &step.panels, &table, Size::new(WIDTH, 24)).filter(|s| !s.is_cut)
@@ -59,7 +66,7 @@ pub fn show(out: &mut dyn Write, exercise: &Exercise, theme: &Theme) -> io::Resu
         for cell in step.chosen_cells(&exercise.sheet) {
             paragraph(working(exercise, &cell))?;
         }
-        paragraph(prose(&closing(exercise, step)))?;
+        paragraph(prose(&ending(exercise, step)))?;
     }
     left_over(exercise, &printed).try_for_each(|name| paragraph(value(exercise, name)))
 }
@@ -70,8 +77,9 @@ fn underlined(heading: &str, rule: &str) -> Vec<String> {
 
 /// A value in full, however large.
 pub fn value(exercise: &Exercise, name: &Name) -> Vec<String> {
+    let legend = legend(&exercise.sheet, name).into_iter();
     if let Some(setting) = setting(exercise, name) {
-        return vec![setting];
+        return legend.chain([setting]).collect();
     }
     let rows = figures(exercise, name);
     let widest = |column: usize| rows.iter().map(|row| row[column].width()).max().unwrap_or(0);
@@ -84,7 +92,7 @@ pub fn value(exercise: &Exercise, name: &Name) -> Vec<String> {
         }
         line
     };
-    rows.iter().map(line).collect()
+    legend.chain(rows.iter().map(line)).collect()
 }
 
 pub fn explain(

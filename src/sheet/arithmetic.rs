@@ -4,6 +4,7 @@
 //! usual decimals would not, the line takes more.
 
 use super::operator::{Form, POWER, SUM};
+use super::tiny::is_noise;
 use super::work::chosen;
 use super::{Name, Operator, Work};
 use crate::figure;
@@ -45,24 +46,26 @@ impl Line {
 
 impl Arithmetic {
     /// Writes out `work`, whose result is `value` and is shown to `decimals`, starting from
-    /// operands at `digits` decimals.
-    pub fn new(work: &Work, value: f64, decimals: usize, digits: usize) -> Self {
-        let result = figure::fixed(value, decimals);
+    /// operands at `digits` decimals. `is_tiny` is for a matrix that those decimals would show as 0.
+    pub fn new(work: &Work, value: f64, decimals: usize, digits: usize, is_tiny: bool) -> Self {
+        let result = figure::in_matrix(value, decimals, is_tiny);
         // A whole number must come out as whole to every digit asked for.
         let checked = decimals.max(digits);
-        let target = figure::fixed(value, checked);
+        let target = figure::in_matrix(value, checked, is_tiny);
         let mut lines = Vec::new();
         let mut extra_digits = false;
         let mut current = work.plain();
         let mut start = 0;
+        let mut ends_in_noise = false;
         while matches!(current, Work::Apply(..)) {
             let attempt = |extra| (extra, in_figures(&current, digits, extra));
             let adds_up = |(_, (shown, _)): &(usize, (Work, bool))| {
-                figure::fixed(shown.value(), checked) == target && has_values(shown)
+                figure::in_matrix(shown.value(), checked, is_tiny) == target && has_values(shown)
             };
             let found = (start..MOST_EXTRA).map(attempt).find(adds_up);
             let (extra, (shown, rounded)) = found.unwrap_or_else(|| attempt(MOST_EXTRA));
-            extra_digits |= lines.is_empty() && extra > 0;
+            extra_digits |=
+                lines.is_empty() && extra > 0 && !(is_tiny && extra <= EXTRA_DECIMALS + 1);
             // Two factors of two decimals have a product of four, which is worth keeping whole.
             start = extra.max(digits.min(2)).min(MOST_EXTRA);
             let line = Line { rounded, pieces: written(&shown) };
@@ -70,15 +73,18 @@ impl Arithmetic {
             if lines.last().is_none_or(|last: &Line| last.text() != line.text()) {
                 lines.push(line);
             }
+            ends_in_noise = is_noise(&shown, |_| None);
             current = one_step_on(&shown);
         }
         let owner = match &current {
             Work::Cell(cell, _) => Some(cell.name.clone()),
             _ => None,
         };
-        let reached = current.value();
-        let rounded = !(figure::same(reached, figure::read(&result))
-            || (!lines.is_empty() && (reached - figure::read(&result)).abs() < 1e-14));
+        let (reached, shown) = (current.value(), figure::read(&result));
+        // What is left when numbers cancel is no rounding, but `exp(-60)` is not 0.
+        let may_be_noise = if shown.abs() < 1e-10 { ends_in_noise } else { !lines.is_empty() };
+        let rounded =
+            !(figure::same(reached, shown) || may_be_noise && (reached - shown).abs() < 1e-14);
         lines.push(Line { rounded, pieces: vec![Piece { text: result, owner }] });
         Self { rule: work.to_string(), lines, extra_digits }
     }

@@ -221,6 +221,8 @@ fn pinned(rule: &Rule, pin: &Pin, own: Result<Value, Error>) -> Result<Value, Er
         }
         if pin.is_off {
             matrix.cells.fill(0.0);
+        } else if *pin != Pin::default() && matches!(rule.definition.rows, Labelling::Inherited) {
+            name_ids(matrix);
         }
     }
     Ok(value)
@@ -237,5 +239,16 @@ fn relabelled(new: &Matrix, old: &Matrix, name: &str) -> Matrix {
         (new, old) => new.clone().or(old.clone()),
     };
     let columns = old.column_labels.clone().filter(|labels| labels.len() == new.columns());
-    new.clone().labelled(rows, new.column_labels.clone().or(columns))
+    let labelled = new.clone().labelled(rows, new.column_labels.clone().or(columns));
+    Matrix { vocabulary: old.vocabulary.clone(), ..labelled }
+}
+
+/// An id that was changed stands for another word.
+fn name_ids(ids: &mut Matrix) {
+    let Some(words) = ids.vocabulary.as_ref().filter(|_| ids.columns() == 1) else { return };
+    let word = |&id: &f64| {
+        let known = words.get(id.round() as usize).filter(|_| id >= 0.0 && figure::is_whole(id));
+        known.map_or("?".to_owned(), String::clone)
+    };
+    ids.row_labels = Some(ids.cells.iter().map(word).collect());
 }

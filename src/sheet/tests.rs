@@ -1,7 +1,6 @@
 use ndarray::{Array2, array};
 
 use super::*;
-use crate::figure;
 use crate::input::answer;
 use crate::random::Random;
 
@@ -101,8 +100,8 @@ fn every_line_of_arithmetic_adds_up() {
     for seed in 0..24 {
         let (sheet, digits) = (random_sheet(seed), [2, 2, 0, 4][seed as usize % 4]);
         for cell in computed_cells(&sheet) {
-            let decimals = sheet.matrix(&cell.name).unwrap().decimals(digits);
-            let shown = figure::fixed(sheet.number(&cell).unwrap(), decimals);
+            let in_matrix = |value| sheet.figure(&cell.name, value, digits);
+            let shown = in_matrix(sheet.number(&cell).unwrap());
             let lines = sheet.arithmetic(&cell, digits).unwrap().lines;
             assert_eq!(lines.last().unwrap().text(), shown);
             let is_on_a_calculator =
@@ -110,7 +109,7 @@ fn every_line_of_arithmetic_adds_up() {
             for text in lines.iter().map(Line::text).filter(is_on_a_calculator) {
                 let value =
                     answer::evaluate(&text).unwrap_or_else(|error| panic!("{cell}: {error}"));
-                assert_eq!(figure::fixed(value, decimals), shown, "seed {seed}, {cell}: {text}");
+                assert_eq!(in_matrix(value), shown, "seed {seed}, {cell}: {text}");
                 redone += 1;
             }
         }

@@ -37,7 +37,8 @@ impl Sheet {
     /// A cell's working as lines of arithmetic, with `digits` decimals.
     pub fn arithmetic(&self, cell: &Cell, digits: usize) -> Option<Arithmetic> {
         let decimals = self.entry(&cell.name)?.matrix()?.decimals(digits);
-        Some(Arithmetic::new(&self.work(cell)?, self.number(cell)?, decimals, digits))
+        let is_tiny = self.is_tiny(&cell.name, digits);
+        Some(Arithmetic::new(&self.work(cell)?, self.number(cell)?, decimals, digits, is_tiny))
     }
 
     /// [`Self::address`] with the name that people read.

@@ -50,11 +50,19 @@ pub struct Matrix {
     pub column_labels: Labels,
     /// Something that a reader should know about where the numbers came from.
     pub note: Option<Arc<str>>,
+    /// For a column of ids, each labelled with its word: the word for every id.
+    pub vocabulary: Labels,
 }
 
 impl Matrix {
     pub fn new(cells: Array2<f64>) -> Self {
-        Self { cells: cells.into_shared(), row_labels: None, column_labels: None, note: None }
+        Self {
+            cells: cells.into_shared(),
+            row_labels: None,
+            column_labels: None,
+            note: None,
+            vocabulary: None,
+        }
     }
 
     pub fn scalar(number: f64) -> Self {

@@ -15,6 +15,8 @@ use crate::sheet::{Cell, Matrix};
 /// Longer labels are shortened.
 const ROW_LABEL: usize = 12;
 const COLUMN_LABEL: usize = 8;
+/// Tiny numbers are measured one by one, up to this many.
+const MOST_MEASURED: usize = 512;
 
 pub struct Grid<'a> {
     scene: &'a Scene<'a>,
@@ -57,6 +59,9 @@ impl<'a> Grid<'a> {
         }
         let number_width =
             extremes.map(|x| width_of(figure::fixed(x, *decimals))).into_iter().fold(1, usize::max);
+        let tiny = matrix.cells.iter().take(if numbers.is_tiny { MOST_MEASURED } else { 0 });
+        let tiny = tiny.map(|&cell| figure::in_matrix(cell, *decimals, true).chars().count());
+        let number_width = tiny.fold(number_width, usize::max);
         let rows = (0..matrix.rows()).map(|row| width_of(matrix.row_label(row)).min(ROW_LABEL));
         // Labels of two words need two spaces between them.
         let label_width =

@@ -23,6 +23,8 @@ pub struct Numbers {
     /// As shown, so transposed if the operand is.
     pub matrix: Matrix,
     pub decimals: usize,
+    /// Whether a number that the decimals would show as 0 keeps its figures.
+    pub is_tiny: bool,
     pub paint: Paint,
 }
 
@@ -63,7 +65,11 @@ impl Picture {
         let sheet = &exercise.sheet;
         let numbers = |operand: &Operand| {
             let matrix = sheet.matrix(&operand.name).ok()?;
-            Some(Numbers::new(operand, matrix, matrix.decimals(exercise.digits)))
+            let is_tiny = sheet.is_tiny(&operand.name, exercise.digits);
+            Some(Numbers {
+                is_tiny,
+                ..Numbers::new(operand, matrix, matrix.decimals(exercise.digits))
+            })
         };
         let named = |name: &Name| numbers(&Operand::new(name));
         let or_name = |caption: &str, name: &str| match caption {
@@ -120,11 +126,11 @@ impl Numbers {
     /// `matrix` holds the operand's value, before it is transposed.
     pub fn new(operand: &Operand, matrix: &Matrix, decimals: usize) -> Self {
         let matrix = if operand.is_transposed { matrix.transposed() } else { matrix.clone() };
-        Self { operand: operand.clone(), matrix, decimals, paint: Paint::Plain }
+        Self { operand: operand.clone(), matrix, decimals, is_tiny: false, paint: Paint::Plain }
     }
 
     pub fn figure(&self, row: usize, column: usize) -> String {
-        figure::fixed(self.matrix.cells[[row, column]], self.decimals)
+        figure::in_matrix(self.matrix.cells[[row, column]], self.decimals, self.is_tiny)
     }
 }
 
@@ -172,7 +178,10 @@ impl Extent {
 
     /// The low end and the high end, for a scale.
     pub fn figures(self) -> [String; 2] {
-        [self.low, self.high].map(|end| figure::short(figure::round(end, 2), 2))
+        [self.low, self.high].map(|end| match self.length() < 0.005 {
+            true => figure::significant(end, 3),
+            false => figure::short(figure::round(end, 2), 2),
+        })
     }
 }
 

@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthStr;
 use crate::export::ink::{self, Ink, Rgb};
 use crate::lesson::{Colour, Exercise};
 use crate::sheet::{Cell, Name};
-use crate::view::picture::{self, Extent, Numbers, Paint, Picture, began_at};
+use crate::view::picture::{self, Extent, Numbers, Paint, Picture, began_at, legend};
 
 /// The characters that fit across a page, and the rows that are kept together on one.
 const PAGE_WIDTH: usize = 92;
@@ -24,6 +24,8 @@ pub enum Figure {
 #[derive(Clone)]
 pub struct Grid {
     pub title: Ink,
+    /// The words that stand with it, a line for each of its matrices that has some.
+    pub captions: Vec<String>,
     pub columns: Vec<Label>,
     pub rows: Vec<(Label, Vec<Slot>)>,
     /// The width of each column, in characters.
@@ -130,7 +132,8 @@ impl Grid {
             (Label::new(shown.row_labels.as_deref(), row), slots)
         };
         Self {
-            title: Ink::strong(operand.title(&exercise.sheet)).coloured(colour),
+            title: ink::maths(exercise, &operand.title(&exercise.sheet)),
+            captions: legend(&exercise.sheet, &operand.name).into_iter().collect(),
             columns: columns().map(|at| Label::new(shown.column_labels.as_deref(), at)).collect(),
             rows: (0..shown.rows()).map(row).collect(),
             pitch: 0,
@@ -184,6 +187,7 @@ impl Grid {
                     band.iter().map(|(label, slots)| (label.clone(), slots[kept.clone()].to_vec()));
                 pieces.push(Figure::Grid(Self {
                     title: grid.title.clone(),
+                    captions: grid.captions.clone(),
                     rows: rows.collect(),
                     columns: grid.columns[kept].to_vec(),
                     pitch: grid.pitch,
@@ -196,7 +200,10 @@ impl Grid {
 
 /// A value that is a word: `layout = halves`.
 pub fn word(exercise: &Exercise, name: &Name, word: &str) -> Figure {
-    Figure::Setting(caption(exercise, name, name), Slot::new(word.to_owned(), Rgb::BLACK))
+    Figure::Setting(
+        ink::maths(exercise, exercise.sheet.shown(name)),
+        Slot::new(word.to_owned(), Rgb::BLACK),
+    )
 }
 
 pub fn of_picture(exercise: &Exercise, picture: &Picture) -> Vec<Figure> {
@@ -238,8 +245,9 @@ fn stack(grids: Vec<Grid>) -> Vec<Figure> {
     }
     let row =
         |mut grid: Grid| (Label { word: Some(grid.title), index: None }, grid.rows.remove(0).1);
+    let captions = grids.iter().flat_map(|grid| grid.captions.clone()).collect();
     let rows = grids.into_iter().map(row).collect();
-    Grid { title: Ink::plain(""), columns, rows, pitch: 0 }.figures()
+    Grid { title: Ink::plain(""), captions, columns, rows, pitch: 0 }.figures()
 }
 
 /// The last row of each matrix, as a column of bars. They share one scale.
@@ -248,7 +256,7 @@ fn bars(exercise: &Exercise, parts: &[Numbers]) -> Grid {
     let grids: Vec<Grid> = parts.iter().map(|part| Grid::of(exercise, part)).collect();
     let mut columns = Vec::new();
     for (part, grid) in parts.iter().zip(&grids) {
-        let mut title = caption(exercise, &part.operand.name, &part.operand.name);
+        let mut title = caption(exercise, &part.operand.name, sheet.shown(&part.operand.name));
         match &grid.columns[..] {
             [_, .., Label { word: Some(word), .. }] => title.text += &format!(" {}", word.text),
             [_, .., _] => title.text += &format!(" row {}", grid.columns.len() - 1),
@@ -266,7 +274,8 @@ fn bars(exercise: &Exercise, parts: &[Numbers]) -> Grid {
     }
     let cells = rows.iter().flat_map(|(_, slots)| slots).filter_map(|slot| slot.cell.as_ref());
     let extent = Extent::of(cells.filter_map(|cell| sheet.number(cell)));
-    Grid { title: Ink::plain(""), columns, rows, pitch: 0 }.with_slots(|slot, cell| {
+    let captions = grids.iter().flat_map(|grid| grid.captions.clone()).collect();
+    Grid { title: Ink::plain(""), captions, columns, rows, pitch: 0 }.with_slots(|slot, cell| {
         let value = sheet.number(cell).filter(|value| value.is_finite()).unwrap_or(0.0);
         slot.bar = Some([value.min(0.0), value.max(0.0)].map(|end| extent.height(end)));
     })

@@ -1,6 +1,7 @@
 //! The worked solution: each step with every cell's arithmetic, then the answers to mark by.
 
 use super::figures::{self, Grid};
+use super::guides;
 use super::parts::{Block, Document, Kind, Section, Working, formula, solution};
 use crate::export::accepted::Accepted;
 use crate::export::ink::{self, Ink, Line};
@@ -23,7 +24,8 @@ pub fn key(problem: &Problem) -> Result<Document, Error> {
     shown.dedup();
     check_size(&exercise.sheet, shown.iter())?;
 
-    let section = |(place, step)| Section::of_step(exercise, place, step, blocks(exercise, step));
+    let section =
+        |(place, step)| Section::of_step(exercise, place, step, blocks(exercise, place, step));
     let mut sections: Vec<Section> = exercise.steps().enumerate().map(section).collect();
     sections.extend((!worksheet.tasks.is_empty()).then(|| answers(worksheet)));
     let (title, subtitle) = (exercise.lesson.title.clone(), problem.subtitle("Worked solution"));
@@ -31,7 +33,7 @@ pub fn key(problem: &Problem) -> Result<Document, Error> {
     Ok(Document { kind: Kind::Key, title, subtitle, introduction, sections })
 }
 
-fn blocks(exercise: &Exercise, step: &Step) -> Vec<Block> {
+fn blocks(exercise: &Exercise, place: usize, step: &Step) -> Vec<Block> {
     if let Some(misfit) = step.misfit(&exercise.sheet) {
         return vec![Block::Remark(vec![Ink::plain(misfit)])];
     }
@@ -41,7 +43,14 @@ fn blocks(exercise: &Exercise, step: &Step) -> Vec<Block> {
             block(ink::paragraph(exercise, &paragraph))
         })
     };
-    let mut blocks = Vec::from_iter(prose(exercise.printed(&step.text), Block::Paragraph));
+    let (line, guess) = (|words: &Wording| ink::line(exercise, words), exercise.guess(step));
+    let mut blocks = Vec::from_iter(prose(transcript::lead(exercise, place), Block::Paragraph));
+    blocks.extend(guides::new_diagrams(exercise, place));
+    blocks.extend(prose(exercise.printed(&step.text), Block::Paragraph));
+    blocks.extend(
+        guess.as_ref().map(|guess| Block::Cue("Predict", line(&transcript::question(guess)))),
+    );
+    blocks.extend(guides::equation_at(exercise, step));
     for rows in exercise.table(step).split(Vec::is_empty).filter(|rows| !rows.is_empty()) {
         let lines = rows.iter().map(|row| row.iter().map(|w| ink::line(exercise, w)).collect());
         blocks.push(Block::Table(lines.collect()));
@@ -51,8 +60,16 @@ fn blocks(exercise: &Exercise, step: &Step) -> Vec<Block> {
     let drawn = pictures.flat_map(|picture| figures::of_picture(exercise, &picture));
     blocks.extend((!step.panels.is_empty()).then(|| Block::Figures(drawn.collect())));
     blocks.extend(workings(exercise, step.chosen_cells(&exercise.sheet), &step.fill));
+    if let Some(guess) = &guess {
+        blocks.push(Block::Notice(line(&transcript::headed("Answer", transcript::answer(guess)))));
+    }
     blocks.extend(prose(transcript::closing(exercise, step), Block::Notice));
     blocks.extend(solution(exercise, step).map(Block::Notice));
+    blocks.extend(prose(
+        transcript::headed("The point", exercise.printed(&step.point)),
+        Block::Notice,
+    ));
+    blocks.extend(transcript::terms(exercise, step).iter().map(|term| Block::Remark(line(term))));
     blocks
 }
 

@@ -2,8 +2,9 @@
 
 use super::figures::Figure;
 use crate::export::ink::{self, Ink, Line, Rgb};
+use crate::export::outline::Polygon;
 use crate::lesson::{Exercise, Step, Tone};
-use crate::sheet::{Cell, Value};
+use crate::sheet::{Cell, Name, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -41,12 +42,38 @@ pub enum Block {
     /// What to notice once the numbers are there.
     Notice(Line),
     Formula(Line),
+    /// Short paragraphs, in two columns.
+    Columns(Vec<Line>),
+    Diagram(Drawing),
+    /// An equation's left side, and the terms that add up to it.
+    Sum(Ink, Vec<Term>),
+    /// Equations, one under another.
+    Lines(Vec<Term>),
     /// The first row holds headings.
     Table(Vec<Vec<Line>>),
     Figures(Vec<Figure>),
     /// Figures with this many lines of room to work.
     Blanks(Vec<Figure>, usize),
     Workings(Vec<Working>),
+}
+
+/// A diagram, in the pixels of an outline.
+pub struct Drawing {
+    pub name: String,
+    pub width: usize,
+    pub height: usize,
+    pub lines: Vec<Polygon>,
+    /// Each word, with the left and the top of its first character.
+    pub words: Vec<([usize; 2], Ink)>,
+}
+
+/// A term of a sum, or a line of a list.
+pub struct Term {
+    pub written: Ink,
+    /// The values that hold it.
+    pub values: Line,
+    pub name: String,
+    pub colour: Rgb,
 }
 
 pub struct Working {
@@ -61,7 +88,7 @@ pub struct Working {
 }
 
 impl Section {
-    pub(super) fn new(title: &str, blocks: Vec<Block>) -> Self {
+    pub fn new(title: &str, blocks: Vec<Block>) -> Self {
         Self { number: None, title: vec![Ink::plain(title)], aside: String::new(), blocks }
     }
 
@@ -92,7 +119,7 @@ impl Working {
         let mut lines: Vec<(_, Line)> = arithmetic.lines.iter().map(figures).collect();
         lines.last_mut()?.1 = vec![Ink::strong(exercise.figure(&cell)?).coloured(colour)];
         Some(Self {
-            title: Ink::strong(sheet.title(&cell)).coloured(colour),
+            title: ink::maths(exercise, &sheet.title(&cell)),
             rule: ink::code(exercise, &arithmetic.rule),
             lines,
             operands: sheet.work(&cell)?.operands(),
@@ -109,8 +136,9 @@ impl Working {
 
 /// The characters that `line` takes, counting code as the wider type that it is.
 pub fn length(line: &[Ink]) -> usize {
-    let quarters =
-        |ink: &Ink| ink.text.chars().count() * if ink.tone == Tone::Code { 5 } else { 4 };
+    let quarters = |ink: &Ink| {
+        ink.text.chars().count() * if ink.tone == Tone::Code && ink.names.is_none() { 5 } else { 4 }
+    };
     line.iter().map(quarters).sum::<usize>() / 4
 }
 
@@ -150,9 +178,9 @@ pub(super) fn solution(exercise: &Exercise, step: &Step) -> Option<Line> {
     if solved.holds(&challenge.goal) != Ok(true) {
         return None;
     }
-    let setting = |(name, value): &(_, Value)| match value {
-        Value::Word(word) => format!("{name} = {word}"),
-        Value::Matrix(matrix) => {
+    let setting = |(name, value): &(Name, Value)| match (exercise.sheet.shown(name), value) {
+        (name, Value::Word(word)) => format!("{name} = {word}"),
+        (name, Value::Matrix(matrix)) => {
             let row =
                 |row: &Vec<f64>| row.iter().map(f64::to_string).collect::<Vec<_>>().join(", ");
             format!("{name} = {}", matrix.to_rows().iter().map(row).collect::<Vec<_>>().join("; "))

@@ -38,8 +38,14 @@ fn table(grid: &Grid) -> String {
             slots.iter().map(slot).collect::<String>()
         )
     };
+    let captions: Vec<String> = grid.captions.iter().map(|caption| escaped(caption)).collect();
+    let caption = if captions.is_empty() {
+        String::new()
+    } else {
+        format!("<caption>{}</caption>", captions.join("<br>"))
+    };
     format!(
-        "<table class=\"matrix\" style=\"--pitch:{}ch\">\n<thead><tr><th>{}</th>{}</tr></thead>\n<tbody>\n{}</tbody></table>\n",
+        "<table class=\"matrix\" style=\"--pitch:{}ch\">\n{caption}<thead><tr><th>{}</th>{}</tr></thead>\n<tbody>\n{}</tbody></table>\n",
         grid.pitch,
         ink(&grid.title),
         grid.columns.iter().map(|label| heading("col", label)).collect::<String>(),

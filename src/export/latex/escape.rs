@@ -2,6 +2,8 @@
 
 use unicode_normalization::UnicodeNormalization;
 
+use crate::maths;
+
 /// After this many characters with no space, a line may break.
 const LONGEST_WORD: usize = 24;
 
@@ -41,7 +43,7 @@ fn written(text: &str, is_code: bool) -> String {
             _ => match special(character) {
                 Some(spelling) => safe += spelling,
                 None if character.is_ascii_graphic() => safe.push(character),
-                None => match accented(character) {
+                None => match accented(character).or_else(|| small(character)) {
                     Some(letter) => safe += &letter,
                     None => safe += &format!("\\missing{{{:04X}}}", u32::from(character)),
                 },
@@ -54,6 +56,12 @@ fn written(text: &str, is_code: bool) -> String {
         before = Some(character);
     }
     safe
+}
+
+/// A subscript or a superscript.
+fn small(character: char) -> Option<String> {
+    let below = maths::lowered(character).map(|full| format!("{{$_{full}$}}"));
+    below.or_else(|| maths::raised(character).map(|full| format!("{{$^{full}$}}")))
 }
 
 /// `\'{e}` for `é`.
@@ -83,8 +91,9 @@ const SPECIAL: &[(char, &str)] = &[
     ('√', "$\\surd$"), ('∂', "$\\partial$"), ('∇', "$\\nabla$"), ('∑', "$\\Sigma$"), ('∈', "$\\in$"),
     ('→', "$\\to$"), ('←', "$\\gets$"), ('↑', "$\\uparrow$"), ('↓', "$\\downarrow$"),
     ('↔', "$\\leftrightarrow$"), ('›', "$\\rangle$"), ('‹', "$\\langle$"), ('•', "$\\bullet$"),
-    ('●', "$\\bullet$"), ('°', "$^\\circ$"), ('²', "$^2$"), ('³', "$^3$"), ('ᵀ', "$^\\top$"),
-    ('½', "1/2"), ('₀', "$_0$"), ('₁', "$_1$"), ('₂', "$_2$"), ('ᵢ', "$_i$"), ('ⱼ', "$_j$"),
+    ('●', "$\\bullet$"), ('°', "$^\\circ$"), ('ᵀ', "$^\\top$"),
+    ('½', "1/2"), ('′', "$'$"), ('″', "$''$"), ('∘', "$\\circ$"), ('⊕', "$\\oplus$"), ('⊙', "$\\odot$"),
+    ('○', "$\\circ$"), ('▸', "$\\triangleright$"), ('\u{2009}', "\\;"), ('ℓ', "$\\ell$"), ('ψ', "$\\psi$"),
     ('α', "$\\alpha$"), ('β', "$\\beta$"), ('γ', "$\\gamma$"), ('δ', "$\\delta$"),
     ('ε', "$\\varepsilon$"), ('η', "$\\eta$"), ('θ', "$\\theta$"), ('λ', "$\\lambda$"),
     ('μ', "$\\mu$"), ('π', "$\\pi$"), ('σ', "$\\sigma$"), ('τ', "$\\tau$"), ('φ', "$\\phi$"),

@@ -56,12 +56,18 @@ fn table(grid: &Grid) -> String {
         let label: Vec<String> = parts(label).into_iter().flatten().collect();
         format!("{}{} \\\\{rule}\n", label.join("\\ "), slots.iter().map(cell).collect::<String>())
     };
-    format!(
+    let table = format!(
         "\\begin{{tabular}}[b]{{@{{}}r|{columns}}}\n\\multicolumn{{1}}{{@{{}}l}}{{{}}}{} \\\\{rule}\n{}\\end{{tabular}}",
         ink(&grid.title),
         grid.columns.iter().map(heading).collect::<String>(),
         grid.rows.iter().map(row).collect::<String>(),
-    )
+    );
+    let captions: Vec<String> = grid.captions.iter().map(|caption| escaped(caption)).collect();
+    if captions.is_empty() {
+        table
+    } else {
+        format!("\\captioned{{{}}}{{{table}}}", captions.join("\\par "))
+    }
 }
 
 fn slot(slot: &Slot) -> String {

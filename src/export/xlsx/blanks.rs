@@ -43,8 +43,8 @@ pub fn blanks(problem: &Problem) -> Result<Vec<u8>> {
     for task in &worksheet.tasks {
         for (name, matrix) in task.names().filter_map(|name| Some((name, matrix(name)?))) {
             tab.heading(exercise, name, true)?;
-            if let Some(formula) = sheet.entry(name).and_then(|entry| entry.formula()) {
-                tab.remark(&glossary.explain(formula).join(" ").replace('`', ""))?;
+            if let Some(entry) = sheet.entry(name).filter(|entry| entry.formula().is_some()) {
+                tab.remark(&glossary.explain(sheet, entry).join(" ").replace('`', ""))?;
             }
             let is_marked = *name == task.name;
             if !is_marked {

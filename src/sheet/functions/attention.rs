@@ -11,51 +11,69 @@ use crate::sheet::{Formula, Matrix, Operator, Value, Work};
 use crate::spelling::advice;
 
 pub(super) const TABLE: &[Function] = &[
-    function("distances", &["queries", "keys"], Kind::Local(distances, distances_work)).written("distance from {queries} back to {keys}")
+    function("distances", &["queries", "keys"], Kind::Local(distances, distances_work))
+        .written("distance from {queries} back to {keys}")
         .reads_no_numbers()
         .means(
-            "`distances(a, b)` has a row for each row of `a` and a column for each row of `b`: the \
-             position of the first minus that of the second, when the two end at the same place.",
+            "A distance is i − j: the position i of the query, less the position j of the key. The \
+         last query stands where the last key does.",
         ),
     Function {
         reminder: Some(sinusoids_reminder),
-        ..function("sinusoids", &["positions", "width", "base", "layout"], SINUSOIDS).written("sin, cos of {positions} / {base}^(2i/d)").gives("waves").slow()
+        ..function("sinusoids", &["positions", "width", "base", "layout"], SINUSOIDS)
+            .written("sin, cos of {positions} / {base}^(2i/d)")
+            .gives("waves")
+            .slow()
     }
     .means(
-        "`sinusoids(p, d, base, layout)` has d columns for each p: the sine and the cosine of \
-         p / base^(2i/d), in radians, for i = 0, 1, … The column headings give the wave and its i.",
+        "Each position p gets d columns: the sine and the cosine of `p / base^(2i/d)`, in \
+         radians, for i = 0, 1, … The column headings give the wave and its i.",
     ),
-    function("pairs", &["width", "layout"], Kind::Fact(|a| by_column(a, |pair, _| pair as f64))).written("the pair of each column"),
+    function("pairs", &["width", "layout"], Kind::Fact(|a| by_column(a, |pair, _| pair as f64)))
+        .written("the pair of each column"),
     function(
         "waves",
         &["width", "layout"],
         Kind::Fact(|a| by_column(a, |_, wave| f64::from(wave == Wave::Cosine))),
-    ).written("0 for a sine, 1 for a cosine"),
-    function("rotate", &["x", "waves"], Kind::Total(rotate, rotate_work)).written("{x} turned by {waves}").means(
-        "`rotate(a, w)` turns each pair of columns (x, y) of `a` into (x cos - y sin, \
-         x sin + y cos), where (sin, cos) is the same pair of `w`. An odd last column stays.",
-    ),
+    )
+    .written("0 for a sine, 1 for a cosine"),
+    function("rotate", &["x", "waves"], Kind::Total(rotate, rotate_work))
+        .written("{x} turned by {waves}")
+        .means(
+            "Turning takes each pair of columns (x, y) to (x cos − y sin, x sin + y cos), where \
+         (sin, cos) is the same pair of the waves. An odd last column stays.",
+        ),
     function("shift", &["x"], SHIFT).written("shift({x})").gives("shifted").means(
         "`shift(a)` pads `a` with a column of zeros on the left, reshapes it with its numbers of \
          rows and columns swapped, drops the first row, and reshapes it back.",
     ),
-    Function { masks: true, ..function("mask", &["x"], Kind::Local(mask, mask_work)).written("mask({x})") }.means(
+    Function {
+        masks: true,
+        ..function("mask", &["x"], Kind::Local(mask, mask_work)).written("mask({x})")
+    }
+    .means(
         "`mask(a)` puts -∞ where a key comes after its query. The last row is the last word's, \
          and sees every key.",
     ),
     function("unmask", &["x"], Kind::Local(unmask, unmask_work)).written("{x} with 0 for -∞"),
-    Function { gives_weights: true, ..function("softmax", &["x"], SOFTMAX).written("softmax({x})").gives("weights") }
-        .means("`softmax(a)` takes exp of each cell, and divides by the sum of these in its row."),
-function("safe_exp", &["x"], Kind::Total(safe_exp, safe_exp_work)).written("exp({x})")
-    .means(
-        "`safe_exp(a)` is exp of each cell, and 0 for -∞. Only if a row's largest cell lies beyond \
-         ±700 is it first subtracted from the row.",
+    Function {
+        gives_weights: true,
+        ..function("softmax", &["x"], SOFTMAX).written("softmax({x})").gives("weights")
+    }
+    .means("`softmax(a)` takes exp of each cell, and divides by the sum of these in its row."),
+    function("safe_exp", &["x"], Kind::Total(safe_exp, safe_exp_work)).written("exp({x})").means(
+        "`exp` is taken of each cell, and gives 0 for -∞. Only if a row's largest cell lies \
+         beyond ±700 is it first subtracted from the row.",
     ),
-    function("norm", &["x", "gain", "bias"], NORM).written("norm({x}) * {gain} + {bias}").gives("normed").means(
-        "`norm(a, gain, bias)` takes each row minus its mean, divides by √(variance + 0.00001), \
+    function("norm", &["x", "gain", "bias"], NORM)
+        .written("norm({x}) * {gain} + {bias}")
+        .gives("normed")
+        .means(
+            "Layer norm takes each row minus its mean, divides by `√(variance + 0.00001)`, \
          multiplies by the gain and adds the bias. The variance is the mean of the squares.",
-    ),
-    function("reach", &["layers", "segment", "tokens", "scheme"], Kind::Fact(reach)).written("the states that the last word depends on"),
+        ),
+    function("reach", &["layers", "segment", "tokens", "scheme"], Kind::Fact(reach))
+        .written("the states that the last word depends on"),
 ];
 
 const SINUSOIDS: Kind = Kind::Compound {

@@ -22,7 +22,7 @@ pub(super) const TABLE: &[Function] = &[
         .written("≥"),
     compare("==", &comparison(" == ", "=", |x, y| f64::from(is_equal(x, y))))
         .written("=")
-        .means("`a == b` is 1 where the two are equal, and 0 elsewhere."),
+        .means("A comparison is 1 where it holds, and 0 elsewhere."),
     compare("!=", DIFFERS).written("≠"),
     two("+", Operator::Add).typed(Between(5)),
     two("-", Operator::Subtract).typed(Between(5)),
@@ -32,7 +32,7 @@ pub(super) const TABLE: &[Function] = &[
         .written("mod")
         .typed(Between(6))
         .slow()
-        .means("`a % b` is the remainder of `a` divided by `b`."),
+        .means("`a mod b` is the remainder of `a` divided by `b`."),
     one("negate", Operator::Negate).typed(Before("-", 7)),
     two("^", Operator::Power).typed(BetweenFromRight(8)).slow(),
     one("sin", SIN).written("sin({x})").slow(),
@@ -51,22 +51,22 @@ pub(super) const TABLE: &[Function] = &[
         .slow(),
     shorthand("clip", &["x", "low", "high"], "min(max(x, low), high)")
         .written("{x} held between {low} and {high}")
-        .means("`clip(a, low, high)` brings each cell into that range."),
+        .means("A cell outside the range becomes its nearer end."),
     function("pi", &[], Kind::Fact(|_| scalar(std::f64::consts::PI))).written("π"),
     function("relu", &["x"], Kind::Local(relu, relu_work))
         .written("ReLU({x})")
-        .means("`relu(a)` turns each negative cell into 0."),
+        .means("ReLU turns each negative cell into 0."),
     function("sincos", &["angle", "which"], Kind::Local(sincos, sincos_work))
         .written("sin, cos of {angle}")
         .slow(),
     function("where", &["condition", "x", "y"], Kind::Local(choose, choose_work))
         .written("{x} where {condition}, else {y}")
         .means(
-            "`where(c, a, b)` takes the cell of `a` where `c` holds, and that of `b` elsewhere.",
+            "Each cell comes from the first value where the condition holds, else from the other.",
         ),
     Function { masks: true, ..function("masked", &[], Kind::Local(masked, masked_work)) }
         .written("-∞")
-        .means("`masked()` is -∞, the score that softmax turns into a weight of 0."),
+        .means("-∞ is the score that softmax turns into a weight of 0."),
 ];
 
 const DIFFERS: &Operation = &comparison(" != ", "<>", |x, y| f64::from(!is_equal(x, y)));

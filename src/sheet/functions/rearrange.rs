@@ -15,24 +15,20 @@ pub(super) const TABLE: &[Function] = &[
     function("rows", &["x"], Kind::Fact(|a| scalar(a[0].matrix()?.rows() as f64)))
         .written("height of {x}")
         .reads_no_numbers()
-        .means("`rows(a)` is the number of rows."),
+        .means("A matrix's height is its number of rows."),
     function("columns", &["x"], Kind::Fact(|a| scalar(a[0].matrix()?.columns() as f64)))
         .written("width of {x}")
         .reads_no_numbers()
-        .means("`columns(a)` is the number of columns."),
+        .means("A matrix's width is its number of columns."),
     function("cells", &["x"], Kind::Fact(|a| scalar(a[0].matrix()?.cells.len() as f64)))
         .written("size of {x}")
         .reads_no_numbers()
-        .means("`cells(a)` is the number of cells."),
-    function("range", &["n"], Kind::Fact(range))
-        .written("0, 1, … {n-1}")
-        .means("`range(n)` is the column 0, 1, … n - 1."),
+        .means("A matrix's size is its number of cells."),
+    function("range", &["n"], Kind::Fact(range)).written("0, 1, … {n-1}"),
     function("zeros", &["rows", "columns"], Kind::Fact(zeros))
-        .written("{rows} rows of {columns} zeros")
-        .means("`zeros(m, n)` is m rows of n zeros."),
+        .written("{rows} rows of {columns} zeros"),
     shorthand("onehot", &["index", "n"], "range(n).T == index")
-        .written("1 at {index}, 0 elsewhere")
-        .means("`onehot(i, n)` is a row of n zeros, but for a 1 in column i."),
+        .written("1 at {index}, 0 elsewhere"),
     Function {
         // It shares its operand's cells.
         cost_per_cell: 0,
@@ -48,34 +44,33 @@ pub(super) const TABLE: &[Function] = &[
         .means("`i:j` means from i up to j, without j. A missing end goes all the way."),
     function("flip", &["x"], Kind::Local(flip, flip_work))
         .written("{x} upside down")
-        .means("`flip(a)` has the rows of `a`, last first."),
+        .means("Upside down, the last row comes first."),
     function("stack", &["x", "y", "..."], Kind::Local(stack, stack_work))
         .written("{x} above {y}")
-        .means("`stack(a, b)` puts the rows of `b` under those of `a`."),
+        .means("The rows of one matrix go under those of the one before."),
     function("join", &["x", "y", "..."], Kind::Local(join, join_work))
         .written("{x} beside {y}")
-        .means("`join(a, b)` puts the columns of `b` after those of `a`."),
+        .means("The columns of one matrix go after those of the one before."),
     function("head", &["x", "index", "heads"], Kind::Local(head, head_work))
         .written("head {index+1} of {x}")
-        .means("`head(a, i, n)` cuts the columns into n equal blocks, and takes block i."),
+        .means("The columns are cut into equal blocks, one for each head. Head 1 has the first."),
     function("repeat", &["x", "times", "heads"], Kind::Local(repeat, repeat_work))
         .written("each head of {x} {times} times")
-        .means(
-        "`repeat(a, t, n)` cuts the columns into n equal blocks, and writes each t times in a row.",
-    ),
+        .means("Each head's block of columns is written that many times in a row."),
     function("pad", &["x"], Kind::Local(pad, pad_work))
         .written("0 beside {x}")
-        .means("`pad(a)` puts a column of zeros on the left."),
+        .means("A column of zeros goes on the left."),
     function("reshape", &["x", "rows", "columns"], Kind::Local(reshape, reshape_work))
         .written("{x} reshaped")
-        .means("`reshape(a, m, n)` writes the cells, in reading order, into m rows of n."),
+        .means("Reshaping writes the same cells, in reading order, into the new shape."),
     function("lookup", &["table", "ids"], Kind::Total(lookup, lookup_work))
         .written("rows {ids} of {table}")
-        .means("`lookup(a, ids)` has, for each id, that row of `a`."),
+        .means("Each id fetches that row of the table."),
     function("pick", &["x", "columns"], Kind::Total(pick, pick_work))
         .written("{x}[i, {columns}[i,j]]")
         .means(
-            "`pick(a, c)` takes from each row of `a` the columns that the same row of `c` names.",
+            "Each cell is copied from the same row of the table, at the column that is named for \
+         it.",
         ),
 ];
 
@@ -130,7 +125,10 @@ fn index(arguments: &[Node]) -> Outcome<Value> {
     let (x, (rows, columns)) = (arguments[0].matrix()?, selection(arguments)?);
     let cells = Matrix::new(x.cells.slice(s![rows.clone(), columns.clone()]).to_owned());
     let labels = (selected(&x.row_labels, rows), selected(&x.column_labels, columns));
-    Ok(Value::Matrix(cells.labelled(labels.0, labels.1)))
+    Ok(Value::Matrix(Matrix {
+        vocabulary: x.vocabulary.clone(),
+        ..cells.labelled(labels.0, labels.1)
+    }))
 }
 
 fn index_work(arguments: &[Node], row: usize, column: usize) -> Work {
@@ -142,7 +140,10 @@ fn flip(arguments: &[Node]) -> Outcome<Value> {
     let x = arguments[0].matrix()?;
     let row_labels = selected(&x.row_labels, (0..x.rows()).rev());
     let cells = Matrix::new(x.cells.slice(s![..;-1, ..]).to_owned());
-    Ok(Value::Matrix(cells.labelled(row_labels, x.column_labels.clone())))
+    Ok(Value::Matrix(Matrix {
+        vocabulary: x.vocabulary.clone(),
+        ..cells.labelled(row_labels, x.column_labels.clone())
+    }))
 }
 
 fn flip_work(arguments: &[Node], row: usize, column: usize) -> Work {

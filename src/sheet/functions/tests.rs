@@ -85,3 +85,46 @@ fn each_example_gives_its_result_and_so_does_its_working() {
         }
     }
 }
+
+#[test]
+fn every_function_is_written_for_people() {
+    /// What a textbook writes as a call, too.
+    const USUAL: [&str; 13] = [
+        "sin", "cos", "exp", "ln", "abs", "min", "max", "argmax", "softmax", "mask", "shift",
+        "norm", "ReLU",
+    ];
+    for function in all().filter(|function| function.notation == Notation::Call) {
+        let name = function.name;
+        let form = function.written.unwrap_or_else(|| panic!("{name} has no written form"));
+        for slot in form.split('{').skip(1) {
+            let parameter = slot.split(['}', '+', '-']).next().unwrap();
+            assert!(function.parameters.contains(&parameter), "{name} has no {parameter}");
+        }
+        let words = [form, function.meaning.unwrap_or_default()].join(" ");
+        for before in words.split_inclusive('(').filter_map(|piece| piece.strip_suffix('(')) {
+            let called = before.rsplit(|next| !crate::maths::is_in_name(next)).next().unwrap();
+            assert!(
+                called.is_empty() || USUAL.contains(&called),
+                "{name} shows a call of {called}"
+            );
+        }
+        let is_compound = matches!(function.kind, Kind::Compound { kernel: Some(_), .. });
+        assert_eq!(function.result.is_some(), is_compound, "{name}");
+    }
+}
+
+#[test]
+fn written_forms_are_bracketed_where_they_meet() {
+    let cases = [
+        ("1 / sqrt(columns(Wk))", "1 / √(width of Wk)"),
+        ("head(Q + u, 0, 2) @ K.T", "(head 1 of (Q + u)) @ K.T"),
+        ("stack(a, b, c[1:])", "a above b above c[1:]"),
+        ("max(x - 1, 0) ^ 2 - 2 ^ -x", "max(x - 1, 0)² - 2^(-x)"),
+        ("range(n)", "0, 1, … (n - 1)"),
+        ("a % b / c", "(a mod b) / c"),
+        ("norm(x, g, b) @ W", "(norm(x) * g + b) @ W"),
+    ];
+    for (formula, expected) in cases {
+        assert_eq!(formula.parse::<Formula>().unwrap().written(&Default::default()), expected);
+    }
+}

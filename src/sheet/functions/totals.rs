@@ -31,23 +31,17 @@ pub(super) const TABLE: &[Function] = &[
         ..function("@", &["x", "y"], Kind::Total(product, product_work)).typed(Between(6))
     }
     .means("`a @ b` is the matrix product."),
-    total!("rowsum", by_row, by_row_work, Add, "sum")
-        .written("row sums of {x}")
-        .means("`rowsum(a)` adds up each row."),
-    total!("rowmax", by_row, by_row_work, Max, "largest")
-        .written("row maxima of {x}")
-        .means("`rowmax(a)` is the largest cell of each row."),
+    total!("rowsum", by_row, by_row_work, Add, "sum").written("row sums of {x}"),
+    total!("rowmax", by_row, by_row_work, Max, "largest").written("row maxima of {x}"),
     total!("sum", overall, overall_work, Add, "sum")
         .written("sum of {x}")
-        .means("`sum(a)` adds up all the cells."),
+        .means("The sum is over all the cells."),
     total!("largest", overall, overall_work, Max, "largest").written("largest of {x}"),
     total!("smallest", overall, overall_work, Min, "smallest").written("smallest of {x}"),
-    shorthand("rowmean", &["x"], "rowsum(x) / columns(x)")
-        .written("row means of {x}")
-        .means("`rowmean(a)` is the mean of each row."),
+    shorthand("rowmean", &["x"], "rowsum(x) / columns(x)").written("row means of {x}"),
     shorthand("mean", &["x"], "sum(x) / cells(x)")
         .written("mean of {x}")
-        .means("`mean(a)` is the mean of all the cells."),
+        .means("The mean is over all the cells."),
     shorthand("all", &["x"], "smallest(x != 0)").written("all of {x}"),
     shorthand("any", &["x"], "largest(x != 0)").written("any of {x}"),
     function("argmax", &["x"], Kind::Fact(argmax))

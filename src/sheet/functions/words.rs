@@ -18,13 +18,13 @@ pub(super) const TABLE: &[Function] = &[
         ..function("embed", &["table", "text"], Kind::Local(embed, embed_work))
             .written("rows of {table} for each word")
     }
-    .means("`embed(table, text)` has the table's row for each word of the text."),
+    .means("Each word of the text gets its row of the table."),
     function("extend", &["table", "text"], Kind::Local(extend, extend_work))
         .written("{table} with the new words"),
     function("ids", &["table", "text"], Kind::Fact(ids))
         .written("row numbers of the words in {table}")
         .reads_no_numbers()
-        .means("`ids(table, text)` is the number of each word's row in the table."),
+        .means("A word's id is the number of its row in the table."),
     function("phrase", &["text", "more", "..."], Kind::Fact(phrase)).written("{text} then {more}"),
     function("word", &["x", "row"], Kind::Fact(word))
         .written("word {row} of {x}")
@@ -123,7 +123,8 @@ fn ids(arguments: &[Node]) -> Outcome<Value> {
     let column: Array2<f64> =
         Array1::from_iter(ids.iter().map(|&id| id as f64)).insert_axis(Axis(1));
     let row_labels = Some(words.into_iter().map(str::to_owned).collect());
-    Ok(Value::Matrix(Matrix::new(column).labelled(row_labels, None)))
+    let vocabulary = arguments[0].matrix()?.row_labels.clone();
+    Ok(Value::Matrix(Matrix { vocabulary, ..Matrix::new(column).labelled(row_labels, None) }))
 }
 
 fn joined(words: &[impl AsRef<str>]) -> Outcome<Value> {

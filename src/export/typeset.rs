@@ -1,0 +1,110 @@
+//! Mathematics for a page. The tree is walked here, and each format says how to set a piece.
+
+use super::ink::Rgb;
+use crate::maths::{self, Maths};
+
+/// How a format sets each piece. Only `text` and `variable` are given words that are not yet escaped.
+pub struct Setter {
+    pub text: fn(&str) -> String,
+    /// One letter, with any accent.
+    pub variable: fn(&str) -> String,
+    /// The name of a value.
+    pub value: fn(Rgb, &str) -> String,
+    /// What stands below and above the piece before it. One of them may be empty.
+    pub scripts: fn(&str, &str) -> String,
+    pub fraction: fn(&str, &str) -> String,
+    pub root: fn(&str) -> String,
+}
+
+/// `text` as mathematics, with each of `names` in its colour.
+pub fn typeset(text: &str, names: &[(String, Rgb)], setter: &Setter) -> String {
+    // A matrix product is written with no sign.
+    let maths = maths::read(&text.replace(" @ ", "\u{2009}"));
+    Walk { names, setter, is_in_name: false }.set(&maths)
+}
+
+#[derive(Clone, Copy)]
+struct Walk<'a> {
+    names: &'a [(String, Rgb)],
+    setter: &'a Setter,
+    is_in_name: bool,
+}
+
+impl Walk<'_> {
+    fn set(self, maths: &Maths) -> String {
+        let Setter { text, variable, value, scripts, fraction, root } = self.setter;
+        if let Some(colour) = self.colour(maths) {
+            return value(colour, &Self { is_in_name: true, ..self }.set(maths));
+        }
+        let inside = |maths: &Maths| self.set(maths.unbracketed());
+        match maths {
+            Maths::Word(word) if is_one_letter(word) && !self.is_in_name => variable(word),
+            Maths::Word(word) => text(word),
+            Maths::Sign('*') => text("×"),
+            Maths::Sign('-') => text("−"),
+            Maths::Sign(sign) => text(&sign.to_string()),
+            Maths::Row(row) => self.row(row),
+            Maths::Bracketed(open, inner, close) => {
+                text(&open.to_string()) + &self.set(inner) + &text(&close.to_string())
+            }
+            // `rel_shift` is a name from a program.
+            Maths::Subscript(base, _) if is_english(base) && !self.is_in_name => {
+                text(&maths.to_string())
+            }
+            Maths::Subscript(base, script) => match &**base {
+                Maths::Superscript(base, above) => {
+                    self.set(base) + &scripts(&inside(script), &inside(above))
+                }
+                _ => self.set(base) + &scripts(&inside(script), ""),
+            },
+            Maths::Superscript(base, script) if script.to_string() != "T" => {
+                self.raised(base, &inside(script))
+            }
+            Maths::Superscript(base, _) | Maths::Transposed(base) => self.raised(base, &text("T")),
+            Maths::Part(base, part) => self.set(base) + &text(&format!(".{part}")),
+            Maths::Fraction(above, below) => fraction(&inside(above), &inside(below)),
+            Maths::Root(inner) => root(&inside(inner)),
+        }
+    }
+
+    fn colour(self, maths: &Maths) -> Option<Rgb> {
+        if self.is_in_name
+            || !matches!(maths, Maths::Word(_) | Maths::Subscript(..) | Maths::Part(..))
+        {
+            return None;
+        }
+        let name = maths.to_string();
+        self.names.iter().find(|(known, _)| *known == name).map(|&(_, colour)| colour)
+    }
+
+    /// `above` stands over a subscript, unless that belongs to a value's name.
+    fn raised(self, base: &Maths, above: &str) -> String {
+        let scripts = self.setter.scripts;
+        match base {
+            Maths::Subscript(inner, below) if self.colour(base).is_none() => {
+                self.set(inner) + &scripts(&self.set(below.unbracketed()), above)
+            }
+            _ => self.set(base) + &scripts("", above),
+        }
+    }
+
+    fn row(self, row: &[Maths]) -> String {
+        let mut set = String::new();
+        for (place, item) in row.iter().enumerate() {
+            let is_hyphen = *item == Maths::Sign('-')
+                && place > 0
+                && is_english(&row[place - 1])
+                && row.get(place + 1).is_some_and(is_english);
+            set += &if is_hyphen { (self.setter.text)("-") } else { self.set(item) };
+        }
+        set
+    }
+}
+
+fn is_one_letter(word: &str) -> bool {
+    word.starts_with(char::is_alphabetic) && word.chars().skip(1).all(maths::is_accent)
+}
+
+fn is_english(maths: &Maths) -> bool {
+    matches!(maths, Maths::Word(word) if word.len() > 2 && word.chars().all(|c| c.is_ascii_alphabetic()))
+}
