@@ -19,6 +19,7 @@ const FILES: &[(&str, &str)] = embedded![
     "cross-attention",
     "heads",
     "block",
+    "batches",
     "teacher-forcing",
     "xl",
     "shift",
