@@ -1,4 +1,4 @@
-//! `quiz`, `check` and `compare`, through the real binary.
+//! `quiz`, `review`, `check` and `compare`, through the real binary.
 
 pub mod support;
 
@@ -50,8 +50,12 @@ fn mapped(value: &Value, change: &dyn Fn(Option<f64>) -> Value) -> Value {
 }
 
 fn plain_quiz(home: &Home, arguments: &[&str], typed: &str) -> String {
+    plain(home, &[&["quiz"], arguments].concat(), typed)
+}
+
+fn plain(home: &Home, arguments: &[&str], typed: &str) -> String {
     home.write("typed.txt", typed);
-    let mut command = home.command(&[&["quiz", "--plain"], arguments].concat());
+    let mut command = home.command(&[arguments, &["--plain"]].concat());
     let output = command.stdin(File::open(home.path("typed.txt")).unwrap()).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8(output.stdout).unwrap()
@@ -154,19 +158,125 @@ fn compare_refuses_what_it_cannot_judge() {
     }
 }
 
+/// Two stages with a question each. The first one's answer is always 12.
+const TWO_QUESTIONS: &str = r#"
+format = 2
+title = "Two questions"
+steps = [
+  { stage = "Count", title = "An opening" },
+  { id = "dozen", stage = "Count", title = "What a dozen is" },
+  { stage = "Choose", title = "A choice" },
+]
+
+[[questions]]
+step = "dozen"
+draw = { n = [2, 3, 4] }
+ask = "How many are {n} rows of {12 / n}?"
+answer = "12"
+why = "Multiply."
+wrong = [{ answer = "n + 12 / n", why = "That adds them." }]
+
+[[questions]]
+stage = "Choose"
+ask = "Which?"
+right = { answer = "This.", why = "Yes." }
+wrong = [{ answer = "That.", why = "No." }]
+"#;
+
+/// Enough of hints and first choices to get through any quiz.
+fn muddling() -> String {
+    "h\n1\n".repeat(80)
+}
+
 #[test]
 fn a_seed_gives_the_same_quiz_whatever_the_progress() {
-    let (home, typed) = (Home::default(), "1\n".repeat(11));
-    let first = plain_quiz(&home, &["xl", "--seed", "7"], &typed);
-    assert!(first.contains("3 of 11 right") && first.contains("R: 0 of 1. Review step"), "{first}");
-    assert_eq!(plain_quiz(&home, &["--seed", "7"], &typed), first);
+    let home = Home::default();
+    let first = plain_quiz(&home, &["xl", "--seed", "7"], &muddling());
+    assert!(first.contains(" of 12 right") && first.contains("R: 0 of 1. Review step"), "{first}");
+    assert_eq!(plain_quiz(&home, &["--seed", "7"], &muddling()), first);
+    let mastered = Home::with("progress.json", include_str!("fixtures/progress-1.json"));
+    assert_eq!(plain_quiz(&mastered, &["xl", "--seed", "7"], &muddling()), first);
 }
 
 #[test]
 fn a_plain_quiz_gives_hints_and_stops_at_the_end_of_its_input() {
-    let text = plain_quiz(&Home::default(), &["xl", "--seed", "7"], "7\n1\nh\ntwo\n3-1\n");
-    for part in ["from 1 to 3", "Hint: dist[1,0] =", "Not marked", "2 of 2 right"] {
+    let home = Home::with("two.toml", TWO_QUESTIONS);
+    let text = plain_quiz(&home, &["two.toml"], "two\n13-1\n7\n");
+    for part in ["Not marked", "Right. Multiply.", "from 1 to 2", "1 of 1 right"] {
         assert!(text.contains(part), "{part}: {text}");
+    }
+    let text = plain_quiz(&home, &["xl", "--stages", "B"], &muddling());
+    assert!(text.contains("Hint: B[0,") && text.contains("An example:"), "{text}");
+}
+
+#[test]
+fn a_plain_exam_has_no_hints_and_marks_at_the_end() {
+    let text =
+        plain_quiz(&Home::default(), &["xl", "--exam", "--seed", "7"], &"h\n1\ns\n".repeat(12));
+    let (paper, marks) = text.split_once("Question 1: ").unwrap();
+    for giveaway in ["Hint", "Right", "Wrong", "The answer", ", where "] {
+        assert!(!paper.contains(giveaway), "{giveaway}: {paper}");
+    }
+    assert!(
+        marks.contains("Question 12: The whole way") && marks.contains(" of 12 right"),
+        "{marks}"
+    );
+}
+
+#[test]
+fn a_review_asks_what_is_due_and_mastery_takes_another_day() {
+    let home = Home::with("two.toml", TWO_QUESTIONS);
+    assert!(home.text(&["review"]).contains("Nothing is due"));
+    let count = |home: &Home| {
+        let lessons = home.json(&["progress"])["lessons"].clone();
+        lessons.as_object().unwrap().values().next().unwrap()["stages"]["Count"].clone()
+    };
+    plain_quiz(&home, &["two.toml"], "5\n");
+    assert_eq!(home.json(&["progress"])["due"][0]["stage"], "Count");
+    let text = plain(&home, &["review"], "12\n");
+    assert!(
+        text.contains("A review of 1 question") && text.contains("next review is tomorrow"),
+        "{text}"
+    );
+    plain_quiz(&home, &["two.toml"], "12\n");
+    assert_eq!((&count(&home)["streak"], &count(&home)["level"]), (&json!(2), &json!(1)));
+
+    let tomorrow = count(&home)["due"].as_str().unwrap().to_owned();
+    home.write("progress.json", home.read("progress.json").replace(&tomorrow, "2001-01-01"));
+    assert!(plain(&home, &["review"], "12\n").contains("next review is in 2 days"));
+    assert!(home.text(&["progress"]).contains("Count: 3 right, 1 wrong, mastered, due in 2 days"));
+}
+
+#[test]
+fn a_review_says_what_it_can_no_longer_ask() {
+    let home = Home::with("two.toml", TWO_QUESTIONS);
+    plain_quiz(&home, &["two.toml"], "5\n");
+    home.write("two.toml", "broken");
+    assert!(home.text(&["review"]).contains("two.toml cannot be opened"));
+    home.write("two.toml", TWO_QUESTIONS.replace("Count", "Sum"));
+    assert!(home.text(&["review"]).contains("has no questions on Count"));
+    assert_eq!(home.json(&["progress"])["due"], json!([]));
+}
+
+#[test]
+fn lint_tries_a_questions_draws() {
+    for (old, new, fault) in [
+        ("[2, 3, 4]", "[2, 3, 4]", None),
+        ("n + 12 / n", "4 * n", Some("with n = 3, two of its answers are both \"12\"")),
+        ("{12 / n}", "{12 / (n - 4)}", Some("with n = 4, ")),
+        ("{12 / n}", "{12 / m}", Some("named m")),
+        ("step = \"dozen\"", "step = \"dozn\"", Some("did you mean dozen")),
+        ("why = \"Multiply.\"", "", Some("answer and why")),
+        ("answer = \"12\"", "answer = \"12\"\nwhen = \"n > 4\"", Some("no draw")),
+    ] {
+        let home = Home::with("two.toml", TWO_QUESTIONS.replace(old, new));
+        match fault {
+            None => assert!(home.text(&["lint", "two.toml"]).contains("no problems")),
+            Some(fault) => {
+                let message = home.refusal(&["lint", "two.toml"]);
+                assert!(message.contains(fault), "{message}");
+            }
+        }
     }
 }
 
@@ -190,38 +300,26 @@ fn lint_wants_words_for_a_new_slip_and_room_for_a_question() {
 
 #[test]
 fn a_whole_quiz_is_taken_left_and_resumed() {
-    let home = Home::default();
-    let mut terminal = Terminal::open(&home, &["quiz", "xl", "--seed", "7"]);
-    // Only B[0,1] is answered wrongly, with a minus sign lost.
-    let answers = ["1", "2\r", "4", "2\r", "1.68\r", "3", "0.44+0.89\r", "3.31\r", "1", "1", "2"];
-    for (place, answer) in answers.iter().enumerate() {
-        terminal
-            .see(&format!("question {} of 11", place + 1))
-            .press(answer)
-            .see("review the step")
-            .press("\r");
-    }
-    terminal.see("10 of 11 right").see("A minus sign was lost.");
-    terminal
-        .press("\r")
-        .see("Esc returns to the quiz")
-        .see("B = q @ Rp.T")
-        .press("\x1b")
-        .see("10 of 11 right");
-    assert_eq!(terminal.press("q").finish(), 0);
+    let (home, arguments) =
+        (Home::with("two.toml", TWO_QUESTIONS), ["quiz", "two.toml", "--seed", "7"]);
+    let mut terminal = Terminal::open(&home, &arguments);
+    let screen = terminal.see("question 1 of 2").frame().screen();
+    terminal.press(if screen.contains("2 rows") { "8\r" } else { "7\r" }).see("That adds them.");
+    terminal.press("r").see("What a dozen is").see("Esc returns to the quiz");
+    assert_eq!(terminal.press("\x1b").see("That adds them.").press("q").finish(), 0);
     assert!(terminal.is_restored());
-    let progress = home.json(&["progress"]);
-    assert_eq!(
-        progress["lessons"]["xl"]["stages"]["B"],
-        json!({"right": 0, "wrong": 1, "streak": 0})
-    );
-    assert_eq!(progress["slips"], json!({"sign": 1}));
+    assert!(plain(&home, &arguments, "").contains("Question 1 of 2"));
 
-    // The next quiz begins with what was missed, and can be left after any answer.
-    let mut terminal = Terminal::open(&home, &["quiz"]);
-    assert_eq!(terminal.see("question 1 of 12").press("1\r\x03").finish(), 0);
-    let stage = &home.json(&["progress"])["lessons"]["xl"]["stages"]["B"];
-    assert_eq!(stage["right"].as_u64().unwrap() + stage["wrong"].as_u64().unwrap(), 2);
+    let mut terminal = Terminal::open(&home, &arguments);
+    let screen = terminal.see("question 2 of 2").see("where you left off").frame().screen();
+    terminal.press(if screen.contains("1  This.") { "1\r" } else { "2\r" });
+    assert_eq!(terminal.see("1 of 2 right. 1 stage is due").press("q").finish(), 0);
+    let lessons = home.json(&["progress"])["lessons"].clone();
+    let stages = &lessons.as_object().unwrap().values().next().unwrap()["stages"];
+    assert_eq!((&stages["Count"]["wrong"], &stages["Choose"]["right"]), (&json!(1), &json!(1)));
+
+    // A finished quiz starts again.
+    assert_eq!(Terminal::open(&home, &arguments).see("question 1 of 2").press("q").finish(), 0);
 }
 
 #[test]

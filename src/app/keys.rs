@@ -164,6 +164,7 @@ pub const TABLE: &[Binding] = &[
     bind("Esc", &[(Key::Esc, Action::Escape)], &[Answer], "clear the field"),
     bind("↑↓", ARROWS, &[Choice, Results], "or j k, or a click: choose"),
     bind("Enter", &[(Key::Enter, Action::Enter)], &[Choice], "answer with what is chosen"),
+    bind("Tab", &[(Key::Tab, Action::Hint)], &[Choice], "in an exam: skip"),
     bind("1-9", NUMBERS, &[Choice], "answer with that choice"),
     bind("Enter", &[(Key::Enter, Action::Next), (Char(' '), Action::Next)], &[Marked], "or Space: the next question"),
     bind("Enter", &[(Key::Enter, Action::Enter)], &[Results], "open the chosen stage's step, or an exam's question"),

@@ -105,6 +105,7 @@ impl Quiz {
     fn choosing(&mut self, action: Action, question: &Question) -> Vec<Effect> {
         let choices = question.choices();
         let chosen = match action {
+            Action::Hint if self.sitting.is_exam() => return self.respond(Response::GaveUp),
             Action::Number(number) => Some(number - 1),
             Action::Pick(cell) => {
                 let named = choices.iter().position(|choice| choice.cell.as_ref() == Some(&cell));
@@ -222,7 +223,10 @@ impl Screen for Quiz {
                 vec![(Action::Enter, "answer"), (Action::Hint, hint), (Action::Escape, "clear")]
             }
             Mode::Choice => {
-                vec![(Action::Down, "choose"), (Action::Enter, "or its number: answer")]
+                let mut offers =
+                    vec![(Action::Down, "choose"), (Action::Enter, "or its number: answer")];
+                offers.extend(sitting.is_exam().then_some((Action::Hint, hint)));
+                offers
             }
             Mode::Marked => vec![(Action::Next, next), (Action::Review, "review the step")],
             _ => {

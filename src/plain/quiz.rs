@@ -187,7 +187,7 @@ fn feedback(question: &Question, reply: &Reply) -> Vec<String> {
     if let Some(solution) = solution {
         lines.extend([format!("The answer: {}", solution.answer.text()), solution.why.text()]);
     }
-    lines.extend(question.route().iter().flat_map(|name| text::value(exercise, name)));
+    lines.extend(question.milestones().iter().map(Wording::text));
     lines.extend(
         question.typed_cell().into_iter().flat_map(|cell| transcript::working(exercise, cell)),
     );

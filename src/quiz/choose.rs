@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::plan::{Plan, Purpose};
-use super::question::{Help, Kind, Question};
+use super::question::{Help, Kind, Question, Subject};
 use super::topic::Topic;
 use crate::progress::{Day, Progress, Results};
 use crate::random::Random;
@@ -95,6 +95,16 @@ fn fade(question: &mut Question, topics: &[Topic], progress: &Progress, fits: Fi
         && let Some(faded) = topic.question(question.kind, help, question.seed).filter(fits)
     {
         *question = faded;
+    }
+}
+
+/// For two questions on one lesson.
+fn asks_the_same(old: &Question, new: &Question) -> bool {
+    match (new.kind, &new.cell) {
+        (Kind::Whole, _) | (_, None) => {
+            old.kind == new.kind && old.subject == new.subject || old.ask == new.ask
+        }
+        (_, Some(_)) => old.cell == new.cell,
     }
 }
 
@@ -192,15 +202,16 @@ impl Chooser<'_> {
             let Some(question) = topic.question(kind, self.help, self.random.bits()) else {
                 continue;
             };
-            // The first draws hold out for a step that has not been asked about.
+            // The first draws hold out for a result, in a step that has not been asked about.
             let is_choosy = attempt < ATTEMPTS / 2 && ![Kind::Concept, Kind::Whole].contains(&kind);
+            if is_choosy
+                && matches!(&question.subject, Subject::Value(name) if topic.is_aside(name))
+            {
+                continue;
+            }
             let is_repeat = |old: &Question| {
-                let is_on_a_cell = question.cell.is_some();
                 old.exercise().lesson.key == question.exercise().lesson.key
-                    && (is_choosy && old.step == question.step
-                        || is_on_a_cell && old.cell == question.cell && kind != Kind::Whole
-                        || !is_on_a_cell && old.kind == kind && old.subject == question.subject
-                        || old.ask == question.ask)
+                    && (is_choosy && old.step == question.step || asks_the_same(old, &question))
             };
             // An author's own question is asked even if it needs a taller window.
             if !self.asked.iter().any(is_repeat)

@@ -20,7 +20,7 @@ pub use help::{Help, Hint, figures_of};
 use crate::lesson::{Exercise, Panel, Paragraph, Run, Tone, Wording};
 use crate::marking::Marker;
 use crate::random::Random;
-use crate::sheet::{Cell, Name, Sheet};
+use crate::sheet::{Cell, Name, Sheet, functions};
 use crate::spelling::printable;
 
 /// The most choices that a question made from the sheet offers.
@@ -256,8 +256,9 @@ impl Question {
 
     /// What the lesson says that `name` is for.
     fn meaning_of(&self, name: &str) -> Option<Wording> {
-        let about = self.exercise().lesson.about(name)?;
-        (!about.meaning.is_empty()).then(|| words(&about.meaning))
+        let of_part = || functions::meaning_of_part(name.rsplit_once('.')?.1);
+        let meaning = self.exercise().lesson.about(name).map(|about| about.meaning.as_str());
+        meaning.or_else(of_part).filter(|meaning| !meaning.is_empty()).map(words)
     }
 
     /// Offers `right` among the first few of `wrong` that read differently, in a random order.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::plan::Purpose;
-use super::question::{Answer, Choice, Hint, Question};
+use super::question::{Answer, Choice, Hint, Kind, Question};
 use crate::input::answer;
 use crate::marking::{Mark, Slip, Verdict};
 use crate::progress::Change;
@@ -91,9 +91,9 @@ impl Sitting {
             (Response::Typed(typed), _, Some(cell)) => {
                 let number = answer::evaluate(typed).map_err(|error| error.to_string())?;
                 // In a whole problem the slip may lie in any result on the way.
-                let mark = match question.route().is_empty() {
-                    true => question.marker.mark_alone(cell, number),
-                    false => question.marker.mark(cell, number, &[]),
+                let mark = match question.kind {
+                    Kind::Whole => question.marker.mark(cell, number, &[]),
+                    _ => question.marker.mark_alone(cell, number),
                 };
                 Reply::Number(number, mark)
             }

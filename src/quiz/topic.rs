@@ -62,7 +62,7 @@ impl Topic {
         self.worked().iter().filter(|(_, name)| !self.is_aside(name)).count()
     }
 
-    fn is_aside(&self, name: &str) -> bool {
+    pub(super) fn is_aside(&self, name: &str) -> bool {
         self.exercise().lesson.about(owner(name)).is_some_and(|about| about.role == Role::Extra)
     }
 

@@ -4,9 +4,9 @@ pub(super) mod answer;
 
 use super::text::{self, Spans};
 use super::{DESIGN_SIZE, Page, Scene, Size, Sketch, Theme, centred, heading};
-use crate::lesson::{Operand, Panel, Wording};
+use crate::lesson::{Panel, Wording};
 use crate::quiz::{Help, Hint, Kind, Purpose, Question, Sitting};
-use crate::sheet::{Cell, Name};
+use crate::sheet::Cell;
 use answer::{choices, explained, hints, marked, tick, worked_example};
 
 /// From this height on, the question stands in a column in the middle of the window.
@@ -124,10 +124,8 @@ fn forms(asked: &Question, is_marked: bool, hint: Hint) -> Vec<(Vec<Panel>, Vec<
     match (is_marked, asked.kind) {
         (true, Kind::Whole) => {
             // The results on the way show where one's own working went astray.
-            let route = asked.route();
-            let panel = |name: &Name| Panel::Matrix(Operand::new(name));
-            let from = |first| (route[first..].iter().map(panel).collect(), Vec::new());
-            forms = (0..route.len()).map(from).collect();
+            let milestones = asked.milestones();
+            forms = vec![(panels.clone(), milestones.clone()), (Vec::new(), milestones)];
         }
         (true, _) => forms.extend([(panels.clone(), Vec::new()), (Vec::new(), Vec::new())]),
         // Matrices that would scroll give way to the very numbers that are needed, unless picking
@@ -160,7 +158,11 @@ pub(super) fn progress(theme: &Theme, sitting: &Sitting, width: usize) -> Sketch
             .map(|at| if at == place { theme.accent("?") } else { theme.faint("·") }),
     );
     let position = sitting.question().map(|_| format!("  question {} of {count}", place + 1));
-    status.push(theme.faint(format!("{}  seed {}", position.unwrap_or_default(), sitting.seed)));
+    status.extend(position.map(|position| theme.faint(position)));
+    // No seed makes a review again.
+    if sitting.purpose != Purpose::Review {
+        status.push(theme.faint(format!("  seed {}", sitting.seed)));
+    }
     let title = sitting.question().map_or("Results", |asked| &asked.exercise().lesson.title);
     let purpose = match sitting.purpose {
         Purpose::Practice => "",

@@ -6,6 +6,7 @@ use super::{Answer, CHOICES, Choice, Help, Question, listed, words};
 use crate::figure;
 use crate::lesson::{About, Exercise, Operand, Panel, Role, Wording};
 use crate::marking::Marker;
+use crate::maths;
 use crate::random::Random;
 use crate::sheet::slips::owner;
 use crate::sheet::{Cell, Matrix, Name, Operator, Sheet, Value, Work};
@@ -113,19 +114,21 @@ fn unshown(blank: &Question, name: &Name, panels: &[Panel]) -> Option<Wording> {
     let worked_from = entry.worked_formula()?.names();
     let mut mentioned = entry.formula()?.names();
     mentioned.retain(|name| worked_from.contains(name) && shown.iter().all(|o| o.name != *name));
+    let equation = blank.equation(name)?;
+    let is_written = |name: &str| maths::tokens(&equation).any(|token| token == sheet.shown(name));
     let facts = mentioned.iter().filter_map(|name| match sheet.value(name).ok()? {
-        Value::Word(word) => Some(format!("`{name}` is {word}")),
         Value::Matrix(matrix) if matrix.is_scalar() => {
             Some(format!("`{name}` is {}", figure::short(matrix.cells[[0, 0]], 4)))
         }
+        _ if !is_written(name) => None,
+        Value::Word(word) => Some(format!("`{name}` is {word}")),
         Value::Matrix(matrix) => Some(format!("`{name}` is {}", matrix.shape())),
     });
-    let facts = Some(listed(facts)).filter(|facts| !facts.is_empty())?;
+    let facts = Some(listed(facts)).filter(|facts| !facts.is_empty()).map(|facts| facts + ".");
     let reminder = entry.formula()?.call().and_then(|(f, arguments)| Some(f.reminder?(arguments)));
-    Some(words(&match reminder.filter(|_| blank.help != Help::None) {
-        Some(reminder) => format!("{facts}. {reminder}"),
-        None => format!("{facts}."),
-    }))
+    let reminder = reminder.filter(|_| blank.help != Help::None);
+    let sentences: Vec<String> = facts.into_iter().chain(reminder).collect();
+    (!sentences.is_empty()).then(|| words(&sentences.join(" ")))
 }
 
 /// A cell that takes some work, and where the slips give different numbers.

@@ -2,7 +2,7 @@
 
 use super::shape::resized;
 use super::{Help, Question, listed, named, number, words};
-use crate::lesson::About;
+use crate::lesson::{About, Role};
 use crate::random::Random;
 use crate::sheet::{Formula, Name, Sheet};
 
@@ -19,6 +19,7 @@ pub fn question(blank: Question, name: &Name, random: &mut Random) -> Option<Que
 
 fn parameters(blank: Question, sheet: &Sheet, name: &Name) -> Option<Question> {
     let lesson = &blank.exercise().lesson;
+    lesson.about(name).filter(|about| about.role == Role::Result)?;
     // What lies behind an input, as the embedding table does behind X, is not the method's own.
     let mentioned: Vec<Name> = (sheet.entries().filter(|entry| !entry.is_input()))
         .flat_map(|entry| entry.formula().map(Formula::names).unwrap_or_default())

@@ -13,7 +13,7 @@ use notation::Reading;
 
 /// The names that are suggested, those of the formula among them.
 const SUGGESTED: usize = 7;
-/// What the paper calls the width that scores are scaled by, and the input that it sets.
+/// Students write the scale as 1/√d, so `d` is known wherever there is a scale.
 const KEY_WIDTH: (&str, &str) = ("d", "1 / scale ^ 2");
 
 pub fn question(blank: Question, name: &Name, random: &mut Random) -> Option<Question> {
@@ -58,7 +58,7 @@ pub fn question(blank: Question, name: &Name, random: &mut Random) -> Option<Que
 }
 
 /// Whether it has only arithmetic, transposes and functions of one matrix, such as softmax.
-fn is_everyday(formula: &Formula) -> bool {
+pub(super) fn is_everyday(formula: &Formula) -> bool {
     let Some((function, arguments)) = formula.call() else { return true };
     let is_known = match function.notation {
         Notation::Call | Notation::After => arguments.len() == 1 && function.reads_numbers,

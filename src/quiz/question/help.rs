@@ -9,7 +9,7 @@ use crate::input::answer;
 use crate::lesson::{Exercise, Wording};
 use crate::progress::Results;
 use crate::sheet::slips::owner;
-use crate::sheet::{Cell, Name, Work};
+use crate::sheet::{Cell, Work};
 use crate::spelling::counted;
 
 /// What a question comes with. It fades as the stage is mastered.
@@ -71,7 +71,7 @@ impl Question {
                 format!("Type the number of your choice, from 1 to {}.", choices.len())
             }
             Answer::Typed { expected: Expected::Formula(_), .. } => {
-                "Any right form will do. A product is M @ N or M N, a transpose M.T or M^T."
+                "Any right form will do. A product is a @ b or a b, a transpose a.T or a^T."
                     .to_owned()
             }
             Answer::Typed { expected: Expected::Order(_), .. } => {
@@ -105,7 +105,9 @@ impl Question {
         let mut hints: Vec<(Hint, Wording)> = match (&self.answer, &self.cell) {
             (Answer::Typed { hints, .. }, _) => levels.zip(hints.iter().cloned()).collect(),
             (Answer::Cell, Some(_)) if self.kind == Kind::Whole => {
-                levels.zip(self.milestones()).collect()
+                let milestones = self.milestones();
+                let last = milestones.len().saturating_sub(levels.len());
+                levels.zip(milestones.into_iter().skip(last)).collect()
             }
             (Answer::Cell, Some(cell)) => self.hints_for(cell),
             _ => Vec::new(),
@@ -114,22 +116,28 @@ impl Question {
         hints
     }
 
-    /// The results on the way to a whole problem's answer, the last included.
-    pub fn route(&self) -> Vec<Name> {
-        let cell = self.cell.as_ref().filter(|_| self.kind == Kind::Whole);
-        cell.map_or(Vec::new(), |cell| whole::route(&self.exercise().sheet, &cell.name).1)
-    }
-
-    /// The last few of those, to check one's own against.
-    fn milestones(&self) -> Vec<Wording> {
-        let (exercise, mut route) = (self.exercise(), self.route());
-        route.pop();
-        let milestone = |name: &Name| {
-            let last_row = exercise.sheet.matrix(name).map_or(0, |matrix| matrix.rows() - 1);
-            let cells = exercise.sheet.cells(name).filter(|cell| cell.row == last_row);
-            figures_of(exercise, cells.collect())
+    /// `K = [-2 4; 0 3]`, for each result on the way to a whole problem's answer.
+    pub fn milestones(&self) -> Vec<Wording> {
+        let Some(goal) = self.cell.as_ref().filter(|_| self.kind == Kind::Whole) else {
+            return Vec::new();
         };
-        route[route.len().saturating_sub(3)..].iter().flat_map(milestone).collect()
+        let (exercise, mut lines) = (self.exercise(), Vec::new());
+        for name in whole::route(&exercise.sheet, &goal.name).1.iter().filter(|n| **n != goal.name)
+        {
+            let mut text = String::new();
+            for cell in exercise.sheet.cells(name) {
+                let before = if cell.column > 0 {
+                    " "
+                } else if cell.row > 0 {
+                    "; "
+                } else {
+                    ""
+                };
+                text += &format!("{before}{}", exercise.figure(&cell).unwrap_or_default());
+            }
+            lines.push(words(&format!("`{}` = [{text}]", exercise.sheet.shown(name))));
+        }
+        lines
     }
 
     fn hints_for(&self, cell: &Cell) -> Vec<(Hint, Wording)> {

@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use ndarray::Array2;
 
+use super::formula::is_everyday;
 use super::{Help, Question, named, words};
 use crate::figure;
 use crate::lesson::{Exercise, Lesson, Operand, Panel, Role};
 use crate::marking::Marker;
 use crate::random::Random;
-use crate::sheet::{Cell, Entry, Matrix, Name, Sheet, Value};
+use crate::sheet::{Cell, Formula, Matrix, Name, Sheet, Value};
 
 /// Each size that the inputs name.
 const SIDE: usize = 2;
@@ -38,8 +39,7 @@ pub fn question(blank: Question, name: &Name, random: &mut Random) -> Option<Que
                 panels.push(Panel::Matrix(Operand::new(input)));
                 shown.push(input);
             }
-            // With one pair of columns, a word such as the sinusoids' layout changes nothing.
-            Value::Word(_) => {}
+            Value::Word(word) => settings.push(format!("`{input}` is {word}")),
         }
     }
     let ask = format!(
@@ -56,7 +56,7 @@ pub fn question(blank: Question, name: &Name, random: &mut Random) -> Option<Que
     Some(Question { ask: words(&ask), panels, cell: Some(cell), ..question })
 }
 
-/// The last result that a step works out, of those that are neither a step nor a day away.
+/// The last result that a step works out, of those whose way is neither too short nor too long.
 fn goal(lesson: &Lesson) -> Option<&Name> {
     let filled = lesson.steps.iter().flat_map(|step| &step.fill);
     let mut results =
@@ -64,19 +64,52 @@ fn goal(lesson: &Lesson) -> Option<&Name> {
     results.rfind(|name| RESULTS.contains(&route(&lesson.sheet, name).1.len()))
 }
 
-/// The inputs that `name` is worked out from, and the results on the way, each in order.
+/// What is given for `name`, and the results on the way to it, each in order.
 pub fn route(sheet: &Sheet, name: &Name) -> (Vec<Name>, Vec<Name>) {
     let mut needed = BTreeSet::from([name.clone()]);
-    for entry in sheet.entries().rev().filter(|entry| !entry.is_input()) {
-        if needed.contains(entry.name()) {
-            needed.extend(entry.formula().iter().flat_map(|formula| formula.names()));
+    let varying = varying(sheet);
+    let (mut given, mut results) = (Vec::new(), Vec::new());
+    for entry in sheet.entries().rev() {
+        if !needed.contains(entry.name()) {
+            continue;
+        }
+        // A table of positions is the same in every problem, and is given with the inputs.
+        let is_worked = |formula: &&Formula| is_everyday(formula) || varying.contains(entry.name());
+        match entry.formula().filter(is_worked).filter(|_| !entry.is_input()) {
+            Some(formula) => {
+                needed.extend(formula.names());
+                results.insert(0, entry.name().clone());
+            }
+            None => given.insert(0, entry.name().clone()),
         }
     }
-    let on_the_way = sheet.entries().filter(|entry| needed.contains(entry.name()));
-    let (inputs, results): (Vec<&Entry>, Vec<&Entry>) =
-        on_the_way.partition(|entry| entry.is_input());
-    let names = |entries: Vec<&Entry>| entries.into_iter().map(|e| e.name().clone()).collect();
-    (names(inputs), names(results))
+    (given, results)
+}
+
+/// The values that depend on the numbers of an input, the settings apart.
+fn varying(sheet: &Sheet) -> BTreeSet<&Name> {
+    let mut varying = BTreeSet::new();
+    for entry in sheet.entries() {
+        let is_varying = match entry.formula().filter(|_| !entry.is_input()) {
+            Some(formula) => reads(formula, &varying),
+            None => entry.matrix().is_some_and(|matrix| !matrix.is_scalar()),
+        };
+        if is_varying {
+            varying.insert(entry.name());
+        }
+    }
+    varying
+}
+
+/// Whether it reads the numbers of any of `names`, and not only their shapes.
+fn reads(formula: &Formula, names: &BTreeSet<&Name>) -> bool {
+    match formula {
+        Formula::Name(name) => names.contains(name),
+        Formula::Call(function, arguments) => {
+            function.reads_numbers && arguments.iter().any(|argument| reads(argument, names))
+        }
+        _ => false,
+    }
 }
 
 /// A draw of small inputs and a cell of `name`, if every result on the way matters to it.
