@@ -14,6 +14,7 @@ use crate::lint::lint;
 use crate::maths;
 use crate::model::Checkpoint;
 use crate::plain::text;
+use crate::quiz::{Help, Kind, Purpose, Question, Response, Sitting, Topic};
 use crate::sheet::{Cell, Entry, Formula, Name, Sheet};
 use crate::view::Theme;
 
@@ -33,6 +34,18 @@ pub fn formula(bytes: &[u8]) -> bool {
     let own = sheet.entries().filter(|entry| entry.name().starts_with(&*name));
     own.for_each(|entry| check_workings(&sheet, entry));
     sheet.value(&name).is_ok()
+}
+
+/// A formula as a student types it, for the first result of the main lesson that is asked for so.
+pub fn notation(bytes: &[u8]) -> bool {
+    static QUESTION: LazyLock<Question> = LazyLock::new(|| {
+        let lesson = Arc::new(course::open(course::main_id()).expect("it is built in"));
+        let topics = Topic::all(&Exercise::new(lesson, &Setup::default()).expect("it is linted"));
+        let question = topics.iter().find_map(|t| t.question(Kind::Formula, Help::Formula, 0));
+        question.expect("it has formulas")
+    });
+    let mut sitting = Sitting::new(0, Purpose::Practice, vec![QUESTION.clone()]);
+    sitting.respond(Response::Typed(String::from_utf8_lossy(bytes).into_owned())).is_ok()
 }
 
 pub fn lesson(bytes: &[u8]) -> bool {
@@ -134,8 +147,9 @@ mod tests {
     fn each_target_accepts_a_seed_and_refuses_noise() {
         type Target = fn(&[u8]) -> bool;
         let file = |path| std::fs::read(format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap();
-        let seeds: [(Target, Vec<u8>); 8] = [
+        let seeds: [(Target, Vec<u8>); 9] = [
             (formula, b"softmax(q @ K.T)".into()),
+            (notation, "XWqᵀ/√d".into()),
             (lesson, file("lessons/attention.toml")),
             (maths, r"W_k,E^T / √(<b> \x{$) + h̃ⁿ".into()),
             (answer, b"exp(1)/2".into()),

@@ -283,12 +283,12 @@ fn lint_tries_a_questions_draws() {
 #[test]
 fn lint_wants_words_for_a_new_slip_and_room_for_a_question() {
     let home = Home::default();
-    let choice = format!("{{ answer = \"{}\", why = \"No.\" }},", "word ".repeat(90));
+    let choice = |count| format!("{{ answer = \"{}\", why = \"No.\" }},", "word ".repeat(count));
     let additions = format!(
         "[[slips]]\nid = \"doubled\"\nformulas = {{ S = \"2 * A\" }}\n\
          [[questions]]\nstage = \"A\"\nask = \"Which?\"\n\
          right = {{ answer = \"This.\", why = \"Yes.\" }}\nwrong = [{}]\n",
-        choice.repeat(4)
+        [90, 91, 92, 93].map(choice).concat()
     );
     home.write("mine.toml", format!("{}\n{additions}", include_str!("../lessons/xl.toml")));
     let message = home.refusal(&["lint", "mine.toml"]);
@@ -303,7 +303,7 @@ fn a_whole_quiz_is_taken_left_and_resumed() {
     let (home, arguments) =
         (Home::with("two.toml", TWO_QUESTIONS), ["quiz", "two.toml", "--seed", "7"]);
     let mut terminal = Terminal::open(&home, &arguments);
-    let screen = terminal.see("question 1 of 2").frame().screen();
+    let screen = terminal.see("question 1 of 2").screen();
     terminal.press(if screen.contains("2 rows") { "8\r" } else { "7\r" }).see("That adds them.");
     terminal.press("r").see("What a dozen is").see("Esc returns to the quiz");
     assert_eq!(terminal.press("\x1b").see("That adds them.").press("q").finish(), 0);
@@ -311,7 +311,7 @@ fn a_whole_quiz_is_taken_left_and_resumed() {
     assert!(plain(&home, &arguments, "").contains("Question 1 of 2"));
 
     let mut terminal = Terminal::open(&home, &arguments);
-    let screen = terminal.see("question 2 of 2").see("where you left off").frame().screen();
+    let screen = terminal.see("question 2 of 2").see("where you left off").screen();
     terminal.press(if screen.contains("1  This.") { "1\r" } else { "2\r" });
     assert_eq!(terminal.see("1 of 2 right. 1 stage is due").press("q").finish(), 0);
     let lessons = home.json(&["progress"])["lessons"].clone();
