@@ -14,7 +14,7 @@ use crate::lint::lint;
 use crate::maths;
 use crate::model::Checkpoint;
 use crate::plain::text;
-use crate::quiz::{Help, Kind, Purpose, Question, Response, Sitting, Topic};
+use crate::quiz::{self, Help, Purpose, Question, Response, Sitting, Topic};
 use crate::sheet::{Cell, Entry, Formula, Name, Sheet};
 use crate::view::Theme;
 
@@ -41,7 +41,8 @@ pub fn notation(bytes: &[u8]) -> bool {
     static QUESTION: LazyLock<Question> = LazyLock::new(|| {
         let lesson = Arc::new(course::open(course::main_id()).expect("it is built in"));
         let topics = Topic::all(&Exercise::new(lesson, &Setup::default()).expect("it is linted"));
-        let question = topics.iter().find_map(|t| t.question(Kind::Formula, Help::Formula, 0));
+        let question =
+            topics.iter().find_map(|t| t.question(quiz::Kind::Formula, Help::Formula, 0));
         question.expect("it has formulas")
     });
     let mut sitting = Sitting::new(0, Purpose::Practice, vec![QUESTION.clone()]);
