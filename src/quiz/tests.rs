@@ -1,5 +1,7 @@
 //! Each kind of question, apart from any screen.
 
+mod concepts;
+
 use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 use std::sync::Arc;
