@@ -69,7 +69,7 @@ fn ctrl_z_hands_the_terminal_to_the_shell_and_back() {
     let mut terminal = Terminal::run(&home, "sh", &["-mc", &script], (80, 24));
     terminal.see("step 1 of").press("\x1a").see("paused");
     assert!(terminal.is_restored());
-    terminal.press("\n").see("the road ahead").press(" ").see("One word reads the sentence");
+    terminal.press("\n").see("The road ahead").press(" ").see("One word reads the sentence");
     terminal.press("q").see("ended 0");
 }
 

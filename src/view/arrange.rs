@@ -89,10 +89,9 @@ fn pack(
     };
     let (curves, others): (Vec<&Panel>, Vec<&Panel>) =
         panels.iter().partition(|panel| matches!(panel, Panel::Curves { .. }));
-    others
-        .into_iter()
-        .filter_map(|panel| panels::draw(scene, panel, each))
-        .for_each(|panel| board.add(panel));
+    let drawn: Vec<Sketch> =
+        others.into_iter().filter_map(|panel| panels::draw(scene, panel, each)).collect();
+    board.levelled(drawn).into_iter().for_each(|panel| board.add(panel));
     if !table.is_empty() {
         board.add(text::table(scene, table, room.width));
     }
@@ -112,6 +111,7 @@ fn pack(
     board.sketch
 }
 
+#[derive(Clone)]
 struct Board {
     sketch: Sketch,
     /// Left, top, right and bottom, with the gaps included.
@@ -122,6 +122,26 @@ struct Board {
 }
 
 impl Board {
+    /// `panels`, each lowered to the level of the captioned ones that would stand beside it.
+    fn levelled(&self, panels: Vec<Sketch>) -> Vec<Sketch> {
+        if panels.iter().all(|panel| panel.caption_height == 0) {
+            return panels;
+        }
+        let (mut trial, mut tops) = (self.clone(), Vec::new());
+        for panel in &panels {
+            tops.push((trial.spot(Size::new(panel.width, panel.height)).1, panel.caption_height));
+            trial.add(panel.clone());
+        }
+        let level = |(panel, &(y, own)): (Sketch, &(usize, usize))| {
+            let beside = tops.iter().filter(|top| top.0 == y).map(|top| top.1).max().unwrap_or(0);
+            let mut lowered = Sketch::default();
+            lowered.corner = panel.corner;
+            lowered.place(0, if panel.corner.height > 0 { 0 } else { beside - own }, panel);
+            lowered
+        };
+        panels.into_iter().zip(&tops).map(level).collect()
+    }
+
     fn spot(&self, size: Size) -> (usize, usize) {
         let edges =
             |side: usize| std::iter::once(0).chain(self.taken.iter().map(move |area| area[side]));

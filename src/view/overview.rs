@@ -7,8 +7,14 @@ use super::{Scene, Size, Sketch, StepView, text};
 use crate::lesson::{Step, Wording};
 use crate::sheet::Name;
 
-/// `heading` is the student's or the slide's.
-pub fn overview(scene: &Scene, view: &StepView, heading: Sketch, room: Size) -> Sketch {
+/// Under `heading`. The page that opens the lesson has the title `opening`.
+pub fn overview(
+    scene: &Scene,
+    view: &StepView,
+    heading: Sketch,
+    opening: &str,
+    room: Size,
+) -> Sketch {
     let (theme, exercise, lesson) = (scene.theme, scene.exercise, &scene.exercise.lesson);
     let stage = &view.step(scene).stage;
     let Some(drawing) = lesson.diagram_of(stage).map(|index| &lesson.diagrams[index]) else {
@@ -23,11 +29,7 @@ pub fn overview(scene: &Scene, view: &StepView, heading: Sketch, room: Size) -> 
     };
 
     let width = room.width.min(text::PROSE_WIDTH);
-    let title = if is_opening {
-        format!("{}: the road ahead", lesson.title)
-    } else {
-        format!("Next: {stage}")
-    };
+    let title = if is_opening { opening.to_owned() } else { format!("Next: {stage}") };
     let lead = match lesson.leads.get(stage) {
         Some(lead) => exercise.wording(lead),
         None if is_opening => Wording::plain(&lesson.summary),

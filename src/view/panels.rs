@@ -34,6 +34,7 @@ pub fn draw(scene: &Scene, panel: &Panel, room: Size) -> Option<Sketch> {
         Picture::Matrix(numbers) => {
             let grid = matrix(scene, numbers, room);
             let mut sketch = words(scene, caption(scene, numbers), grid.width, room);
+            sketch.caption_height = sketch.height;
             sketch.push(0, grid);
             sketch
         }

@@ -47,6 +47,8 @@ pub struct Sketch {
     pub is_cut: bool,
     /// An empty area at the top left, which another sketch may use.
     pub(super) corner: Size,
+    /// The lines of a caption at the top, which neighbours leave blank so that rows line up.
+    pub(super) caption_height: usize,
     spans: Vec<(usize, usize, Span<'static>)>,
     /// Column, row and width.
     targets: Vec<(usize, usize, usize, Target)>,

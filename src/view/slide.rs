@@ -11,9 +11,10 @@ const RESULT_HEIGHTS: [usize; 3] = [WORKING_HEIGHT + 6, WORKING_HEIGHT + 3, WORK
 
 /// The step in `room`, which leaves out the screen's margins and its footer.
 pub fn slide(scene: &Scene, view: &StepView, room: Size) -> Sketch {
+    let scene = &view.without_hints(scene);
     let mut slide = position(scene, view, room.width);
     if view.is_overview {
-        return overview(scene, view, slide, room);
+        return overview(scene, view, slide, &scene.exercise.lesson.title, room);
     }
     slide.push(1, view.title(scene, room.width));
     let point = scene.exercise.point(view.step(scene));

@@ -139,6 +139,18 @@ impl StepView {
         diagram(scene, &scene.exercise.lesson.diagrams[index], &position, room)
     }
 
+    /// While a prediction is open, the first cell and its operands could give it away. They are
+    /// not picked out unless the student has moved the selection.
+    pub(super) fn without_hints<'a>(&self, scene: &Scene<'a>) -> Scene<'a> {
+        let step = self.step(scene);
+        let is_open =
+            self.is_untouched && step.prediction.is_some() && self.instead_of_working.is_none();
+        if is_open && scene.focus == Reveal::default().next(step, scene.sheet()) {
+            return scene.clone().focused(None);
+        }
+        scene.clone()
+    }
+
     /// The step's prediction, as a question and as its answer.
     pub(super) fn prediction(&self, scene: &Scene, width: usize) -> Option<[Sketch; 2]> {
         let guess = scene.exercise.guess(self.step(scene))?;
@@ -239,8 +251,9 @@ impl StepView {
 /// The step in `room`, which leaves out the screen's margins and its footer.
 pub fn step(scene: &Scene, view: &StepView, room: Size) -> Sketch {
     if view.is_overview {
-        return overview(scene, view, view.heading(scene, room.width), room);
+        return overview(scene, view, view.heading(scene, room.width), "The road ahead", room);
     }
+    let scene = &view.without_hints(scene);
     let (lesson, current) = (&scene.exercise.lesson, view.step(scene));
     if lesson.diagrams.is_empty() && room.width >= FORMULAS_FROM {
         let main = Size::new(room.width - FORMULAS_WIDTH - 2, room.height);
