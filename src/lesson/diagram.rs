@@ -63,7 +63,7 @@ fn pieces(line: &str, sheet: &Sheet) -> Vec<Piece> {
 
 impl Lesson {
     /// The step that works `name` out, or else the first to show it. A result that no step works
-    /// out, like a value that none shows, comes with the last of its operands.
+    /// out comes with the last of its operands, and an input that none shows with its first use.
     pub fn step_of(&self, name: &Name) -> usize {
         let own = |name: &Name| {
             let fills = self.steps.iter().position(|step| step.fill.contains(name));
@@ -71,7 +71,10 @@ impl Lesson {
             let shows = || self.steps.iter().position(|step| step.names().contains(name));
             fills.or_else(|| if is_result() { None } else { shows() })
         };
-        own(name).or_else(|| self.sheet.sources([name]).iter().filter_map(own).max()).unwrap_or(0)
+        let last_operand = || self.sheet.sources([name]).iter().filter_map(own).max();
+        let first_use =
+            || self.steps.iter().position(|step| self.sheet.sources(&step.fill).contains(name));
+        own(name).or_else(last_operand).or_else(first_use).unwrap_or(0)
     }
 
     /// The diagram that holds the most of what `stage` works out, unless a step of it names one.

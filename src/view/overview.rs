@@ -23,7 +23,8 @@ pub fn overview(
     let steps = || exercise.steps().filter(|step| step.stage == *stage);
     let is_opening = exercise.step_indices[view.place] == 0;
     let position = Position {
-        step: exercise.step_indices[view.place].saturating_sub(1),
+        // What the stage is about to use is in colour already.
+        step: lesson.steps.iter().rposition(|step| step.stage == *stage).unwrap_or(0),
         current: steps().flat_map(Step::worked_out).collect(),
         chosen: None,
     };
