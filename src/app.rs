@@ -5,6 +5,7 @@
 
 mod action;
 mod by_hand;
+mod code;
 mod event;
 mod field;
 mod glossary;
@@ -34,6 +35,7 @@ use crate::progress::Change;
 use crate::view::text::{self, Spans};
 use crate::view::{Palette, Size, Sketch, Target, Theme};
 pub use action::Action;
+pub use code::{Code, code_report};
 pub use event::{Event, Key};
 pub use inspect::Inspect;
 use keys::Mode;
@@ -41,7 +43,7 @@ pub use learn::Learn;
 pub use menu::Menu;
 pub use present::Present;
 pub use quiz::Quiz;
-pub use screen::{Context, Request, Screen};
+pub use screen::{CodeNews, Context, Request, Screen};
 use screen::{Effect, Offer};
 
 /// In a smaller window the app only says what it needs.
@@ -148,6 +150,10 @@ impl App {
         self.message = None;
         let effects = self.screens[0].reloaded(lesson);
         self.carry_out(effects);
+    }
+
+    pub fn code_checked(&mut self, news: CodeNews) {
+        self.screens[0].code_checked(news);
     }
 
     pub fn saved(&mut self) {

@@ -1,6 +1,7 @@
 //! The command line: arguments here, one file for each command below.
 
 mod check;
+mod code;
 mod compare;
 mod completions;
 mod explain;
@@ -72,6 +73,8 @@ enum Command {
     Explain(explain::Arguments),
     /// Mark one answer, and name the slip behind a wrong one
     Check(check::Arguments),
+    /// Write attention yourself in NumPy, with every save checked
+    Code(code::Arguments),
     /// Find where your own implementation first goes wrong
     Compare(compare::Arguments),
     /// Write a commented lesson file, to start your own from
@@ -125,6 +128,7 @@ fn dispatch(Arguments { command, screen }: Arguments) -> anyhow::Result<ExitCode
         Some(Command::Show(arguments)) => show::run(&arguments, &screen),
         Some(Command::Explain(arguments)) => explain::run(&arguments, &screen),
         Some(Command::Check(arguments)) => check::run(&arguments, &screen),
+        Some(Command::Code(arguments)) => code::run(&arguments, &screen),
         Some(Command::Compare(arguments)) => compare::run(&arguments, &screen),
         Some(Command::New(arguments)) => new::run(&arguments),
         Some(Command::Export(arguments)) => export::run(&arguments, &screen),

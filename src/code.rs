@@ -1,3 +1,4 @@
 //! Checking a student's own implementation.
 
 pub mod compare;
+pub mod exercises;

@@ -2,14 +2,18 @@
 
 mod clock;
 pub mod edits;
+mod python;
 mod store;
 mod terminal;
+mod workshop;
 
 use std::hash::{BuildHasher, RandomState};
 
 pub use clock::today;
+pub use python::{Run, USUAL_PYTHON};
 pub use store::{Store, home};
-pub use terminal::{Session, Watch, columns, rewrite_line};
+pub use terminal::{Session, Watch, columns, has_terminal, rewrite_line};
+pub use workshop::Workshop;
 
 /// A seed that is short enough to read out.
 pub fn fresh_seed() -> u64 {

@@ -15,19 +15,14 @@ mod workbooks;
 pub mod support;
 
 use std::fs;
-use std::io::Write;
 use std::ops::Deref;
 use std::process::{Command, Output};
 
 use serde_json::Value as Json;
-use support::{BINARY, Home};
+use support::{BINARY, Home, is_full, leave_out};
 
 /// Words that each format would take for markup, and some that plain TeX has no font for.
 const AWKWARD: &str = r"<b> =1+1 \input{x} ]]> {1: # ~ café 猫 🙂 $x_1^2$ 50%&";
-
-fn is_full() -> bool {
-    std::env::var("BYHAND_FULL_CHECKS").is_ok_and(|value| value == "1")
-}
 
 /// Whether `program` is on the PATH. If not, says which check goes without it.
 fn has(program: &str, check: &str) -> bool {
@@ -36,9 +31,7 @@ fn has(program: &str, check: &str) -> bool {
     if std::env::split_paths(&path).any(|folder| folder.join(&file).is_file()) {
         return true;
     }
-    assert!(!is_full(), "{program} is needed to check that {check}");
-    // Unlike eprintln, this gets past the test runner.
-    _ = writeln!(std::io::stderr(), "left out, for want of {program}: the check that {check}");
+    leave_out(program, check);
     false
 }
 

@@ -34,6 +34,8 @@ pub enum Mode {
     Marked,
     /// The end of a quiz.
     Results,
+    /// The report on a coding exercise.
+    Code,
 }
 
 pub struct Binding {
@@ -53,7 +55,7 @@ const fn bind(
     Binding { label, keys, modes, help }
 }
 
-use Mode::{Answer, Choice, Diagram, Marked, Question, Results, Search};
+use Mode::{Answer, Choice, Code, Diagram, Marked, Question, Results, Search};
 use Mode::{ByHand, Field, Inspect, Learn, List, Menu, Present, Trace, Working};
 
 const STUDY: &[Mode] = &[Learn, ByHand];
@@ -63,7 +65,7 @@ const TRACES: &[Mode] = &[Trace, Working];
 const LISTS: &[Mode] = &[Menu, List];
 const COMMANDS: &[Mode] = &[
     Inspect, Working, Menu, Learn, ByHand, Present, Trace, List, Question, Choice, Marked, Results,
-    Diagram,
+    Diagram, Code,
 ];
 
 const ARROWS: &[(Key, Action)] = &[
@@ -173,6 +175,13 @@ pub const TABLE: &[Binding] = &[
     bind("F2", &[(Key::Function(2), Action::Quiz)], &[Question, Answer, Choice, Marked], "give this quiz up, and start a new one"),
     bind("F1", &[(Key::Function(1), Action::Help)], &[Answer], "help"),
     bind("Ctrl-C", &[(Ctrl('c'), Action::Quit)], &[Answer], "quit; the quiz will go on from here"),
+    bind("Enter", &[(Key::Enter, Action::Enter)], &[Code], "open the working of the first wrong cell; Esc comes back"),
+    bind("h", &[(Char('h'), Action::Hint), (Key::Tab, Action::Hint)], &[Code], "or Tab: the next hint; after the last, put them away"),
+    bind("l", &[(Char('l'), Action::Review)], &[Code], "open the lesson that teaches this; Esc comes back"),
+    bind("Space", &[(Char(' '), Action::Next), (Char('n'), Action::Next)], &[Code], "or n: the next exercise that is not solved"),
+    bind("←→", &[(Key::Left, Action::Left), (Key::Right, Action::Right)], &[Code], "or a click: choose an exercise; saving its file does too"),
+    bind("↑↓", &[(Key::Up, Action::Up), (Key::Down, Action::Down), (Key::PageUp, Action::Backward), (Key::PageDown, Action::Forward)], &[Code], "or PgUp and PgDn: scroll a long report"),
+    bind("r", &[(Char('r'), Action::Reset)], &[Code], "run the check again"),
     bind("m", &[(Char('m'), Action::Menu)], &[Learn, ByHand, Question, Choice, Marked, Results], "the course menu"),
     bind("T", &[(Char('T'), Action::Theme)], COMMANDS, "change the colour theme"),
     bind("?", &[(Char('?'), Action::Help), (Key::Function(1), Action::Help)], COMMANDS, "help"),
@@ -192,6 +201,7 @@ pub const HEADINGS: &[(Mode, &str)] = &[
     (Choice, "A quiz: choosing"),
     (Marked, "A quiz: after an answer"),
     (Results, "A quiz: the results"),
+    (Code, "The coding exercises"),
     (Present, "Presenting"),
     (Inspect, "Inspecting the model"),
 ];

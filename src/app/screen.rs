@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::action::Action;
 use super::keys::Mode;
+use crate::code::exercises::Report;
 use crate::lesson::{Edits, Exercise};
 use crate::progress::{Change, Day, Progress};
 use crate::view::{Size, Sketch, Theme};
@@ -41,8 +42,17 @@ pub enum Request {
         edits: Edits,
         path: Option<String>,
     },
+    /// Runs the student's file for the coding exercise at this place.
+    CheckCode(usize),
     Suspend,
     Quit,
+}
+
+/// What a host tells of the coding exercise at some place.
+pub enum CodeNews {
+    Checking(usize),
+    /// With the report, or why there could be none.
+    Checked(usize, Result<Box<Report>, String>),
 }
 
 impl Effect {
@@ -90,6 +100,8 @@ pub trait Screen {
     fn reloaded(&mut self, _lesson: Result<Exercise, String>) -> Vec<Effect> {
         Vec::new()
     }
+
+    fn code_checked(&mut self, _news: CodeNews) {}
 
     /// Called when numbers that the screen asked to save have been written.
     fn saved(&mut self) {}

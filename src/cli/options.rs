@@ -123,7 +123,7 @@ impl ScreenOptions {
         let palette = progress.theme.as_ref().and_then(|name| Palette::from_str(name, true).ok());
         let theme = Theme { palette: self.theme.or(palette).unwrap_or_default(), ..self.theme() };
         let context = app::Context { theme, progress, fresh_seed: fresh_seed(), today: today() };
-        Session { store, context, has_mouse: !self.no_mouse, watch: None }
+        Session { store, context, has_mouse: !self.no_mouse, watch: None, workshop: None }
     }
 
     pub fn theme(&self) -> Theme {

@@ -12,13 +12,14 @@ use std::time::{Duration, Instant};
 use anyhow::{Context as _, Result, bail};
 
 use super::store::Store;
+use super::workshop::Workshop;
 use super::{edits, fresh_seed, today};
 use crate::app::{Action, App, Context, Request, Screen};
 use crate::spelling::printable_lines;
 use crate::view::Size;
 use events::Input;
 use tty::Terminal;
-pub use tty::{columns, rewrite_line};
+pub use tty::{columns, is_present as has_terminal, rewrite_line};
 pub use watch::Watch;
 
 /// How often a watched file is looked at.
@@ -29,6 +30,7 @@ pub struct Session {
     pub context: Context,
     pub has_mouse: bool,
     pub watch: Option<Watch>,
+    pub workshop: Option<Workshop>,
 }
 
 impl Session {
@@ -75,8 +77,8 @@ impl Session {
         let tick = app.pause().map(|pause| Instant::now() + pause);
         loop {
             let until_tick = tick.map(|tick| tick.saturating_duration_since(Instant::now()));
-            let pause =
-                until_tick.into_iter().chain(self.watch.as_ref().map(|_| WATCH_PAUSE)).min();
+            let is_watching = self.watch.is_some() || self.workshop.is_some();
+            let pause = until_tick.into_iter().chain(is_watching.then_some(WATCH_PAUSE)).min();
             let first = match terminal.inputs.recv_timeout(pause.unwrap_or(Duration::MAX)) {
                 Ok(input) => input,
                 Err(RecvTimeoutError::Disconnected) => Input::End,
@@ -84,6 +86,9 @@ impl Session {
                     return app.update(Action::Tick);
                 }
                 Err(RecvTimeoutError::Timeout) => {
+                    if let Some(news) = self.workshop.as_mut().and_then(Workshop::news) {
+                        return app.code_checked(news);
+                    }
                     match self.watch.as_mut().and_then(Watch::reloaded) {
                         Some(lesson) => return app.reloaded(lesson),
                         None => continue,
@@ -135,6 +140,12 @@ impl Session {
                 }
                 Request::Save { edits, path: None } => {
                     farewell.push(edits::rescue(&edits, self.store.folder()));
+                }
+                Request::CheckCode(exercise) => {
+                    if let Some(workshop) = &mut self.workshop {
+                        app.code_checked(workshop.start(exercise));
+                        then = then.max(Then::Draw);
+                    }
                 }
                 Request::Suspend => is_suspending = true,
                 Request::Quit => then = Then::Quit,

@@ -3,6 +3,7 @@
 pub mod terminal;
 
 use std::fs::DirEntry;
+use std::io::Write;
 use std::path::PathBuf;
 use std::process::{Command, Output};
 
@@ -94,4 +95,26 @@ impl Home {
         assert_eq!(output.status.code(), Some(2), "{arguments:?}: {message}");
         message
     }
+}
+
+pub const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
+
+pub fn is_full() -> bool {
+    std::env::var("BYHAND_FULL_CHECKS").is_ok_and(|value| value == "1")
+}
+
+/// Says which check goes without `program`. With `BYHAND_FULL_CHECKS=1` that is a failure.
+pub fn leave_out(program: &str, check: &str) {
+    assert!(!is_full(), "{program} is needed to check that {check}");
+    // Unlike eprintln, this gets past the test runner.
+    _ = writeln!(std::io::stderr(), "left out, for want of {program}: the check that {check}");
+}
+
+pub fn has_numpy(check: &str) -> bool {
+    let import = Command::new(PYTHON).args(["-c", "import numpy"]).output();
+    let has_numpy = import.is_ok_and(|output| output.status.success());
+    if !has_numpy {
+        leave_out("NumPy", check);
+    }
+    has_numpy
 }
