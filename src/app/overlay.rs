@@ -123,7 +123,8 @@ fn facts(scene: &Scene, name: &Name, room: Size) -> Sketch {
             ),
         );
     }
-    let title = text::code(scene, &format!("What is {name}?"), Style::new().bold());
+    let title =
+        text::code(scene, &format!("What is {}?", scene.sheet().shown(name)), Style::new().bold());
     let panels = [Panel::Matrix(Operand::new(name))];
     let heading = view::heading(theme, title, Vec::new(), room.width);
     Page { heading, panels: &panels, blocks: vec![vec![facts]], ..Page::default() }

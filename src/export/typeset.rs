@@ -20,7 +20,7 @@ pub struct Setter {
 pub fn typeset(text: &str, names: &[(String, Rgb)], setter: &Setter) -> String {
     // A matrix product is written with no sign.
     let maths = maths::read(&text.replace(" @ ", "\u{2009}"));
-    Walk { names, setter, is_in_name: false }.set(&maths)
+    Walk { names, setter, is_in_name: false, is_in_script: false }.set(&maths)
 }
 
 #[derive(Clone, Copy)]
@@ -28,6 +28,8 @@ struct Walk<'a> {
     names: &'a [(String, Rgb)],
     setter: &'a Setter,
     is_in_name: bool,
+    /// Where a built fraction would be too small to read.
+    is_in_script: bool,
 }
 
 impl Walk<'_> {
@@ -37,6 +39,7 @@ impl Walk<'_> {
             return value(colour, &Self { is_in_name: true, ..self }.set(maths));
         }
         let inside = |maths: &Maths| self.set(maths.unbracketed());
+        let small = |maths: &Maths| Self { is_in_script: true, ..self }.set(maths.unbracketed());
         match maths {
             Maths::Word(word) if is_one_letter(word) && !self.is_in_name => variable(word),
             Maths::Word(word) => text(word),
@@ -53,15 +56,18 @@ impl Walk<'_> {
             }
             Maths::Subscript(base, script) => match &**base {
                 Maths::Superscript(base, above) => {
-                    self.set(base) + &scripts(&inside(script), &inside(above))
+                    self.set(base) + &scripts(&small(script), &small(above))
                 }
-                _ => self.set(base) + &scripts(&inside(script), ""),
+                _ => self.set(base) + &scripts(&small(script), ""),
             },
             Maths::Superscript(base, script) if script.to_string() != "T" => {
-                self.raised(base, &inside(script))
+                self.raised(base, &small(script))
             }
             Maths::Superscript(base, _) | Maths::Transposed(base) => self.raised(base, &text("T")),
             Maths::Part(base, part) => self.set(base) + &text(&format!(".{part}")),
+            Maths::Fraction(above, below) if self.is_in_script => {
+                self.set(above) + &text("/") + &self.set(below)
+            }
             Maths::Fraction(above, below) => fraction(&inside(above), &inside(below)),
             Maths::Root(inner) => root(&inside(inner)),
         }

@@ -248,6 +248,7 @@ impl Lesson {
                     Err(_) => {
                         let own = (found, &about.name, matrix.shape());
                         let (length, name, shape) = sizes.entry(size).or_insert(own);
+                        let name = sheet.shown(name);
                         (*length, format!(" ({size}) to match {name}, which is {shape}"))
                     }
                 };

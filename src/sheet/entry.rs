@@ -69,7 +69,11 @@ impl Entry {
             }
             word => word,
         });
-        let value = pinned(&rule, &pin, own).map_err(|error| error.in_value(&rule.definition.name));
+        let value = pinned(&rule, &pin, own).map_err(|error| {
+            let error = error.in_value(&rule.definition.name);
+            let shown = error.value.as_ref().and_then(|name| evaluator.names.other(name)).cloned();
+            Error { shown, ..error }
+        });
         let (node, names) = (node.and_then(Result::ok), evaluator.names.clone());
         Self { rule, pin, value, node, names, cost: evaluator.spent - spent }
     }

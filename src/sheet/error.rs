@@ -4,10 +4,12 @@ use super::Name;
 use crate::spelling;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[error("{}{message}", value.as_ref().map(|name| format!("{name}: ")).unwrap_or_default())]
+#[error("{}{message}", shown.as_ref().or(value.as_ref()).map(|name| format!("{name}: ")).unwrap_or_default())]
 pub struct Error {
     /// The value where the fault lies. What is computed from it fails with the same error.
     pub value: Option<Name>,
+    /// The name that people read for that value, if it is another.
+    pub shown: Option<Name>,
     /// The name that is at fault in that value's formula, if one is.
     pub mention: Option<Name>,
     pub message: String,
@@ -15,7 +17,7 @@ pub struct Error {
 
 impl Error {
     pub fn new(message: impl Into<String>) -> Self {
-        Self { value: None, mention: None, message: message.into() }
+        Self { value: None, shown: None, mention: None, message: message.into() }
     }
 
     pub(super) fn unknown<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Self {

@@ -35,7 +35,9 @@ impl Evaluator<'_> {
                 let arguments: Arc<[Node]> =
                     arguments.iter().map(|a| self.evaluate(a)).collect::<Result<_, _>>()?;
                 let value = self.call(function, &arguments);
-                let value = value.map_err(|cause| Error::new(format!("in {formula}, {cause}")))?;
+                let value = value.map_err(|cause| {
+                    Error::new(format!("in {}, {cause}", formula.written(self.names)))
+                })?;
                 (value, Origin::Call(function, arguments))
             }
         };

@@ -1,6 +1,7 @@
 //! An equation from a paper: a sum with a brace under each term, or a list of lines.
 
 use ratatui::style::Style;
+use ratatui::text::Span;
 
 use super::text::{self, Spans};
 use super::{Scene, Sketch, Target};
@@ -32,13 +33,23 @@ fn style(scene: &Scene, term: &Term, progress: Progress) -> Style {
 
 /// The names of a term's values. A current one is marked as it is in a diagram.
 fn letters(scene: &Scene, term: &Term, progress: Progress) -> Spans {
-    let names: Vec<&str> = term.values.iter().map(|value| scene.sheet().shown(value)).collect();
-    let (names, style) = (names.join(" "), style(scene, term, progress));
-    vec![match progress {
-        Progress::Current => scene.theme.span(format!("[{names}]"), style.reversed()),
-        Progress::Known => scene.theme.span(format!(" {names} "), style.bold()),
-        Progress::ToCome => scene.theme.span(format!(" {names} "), style),
-    }]
+    let mut names = Spans::new();
+    for value in &term.values {
+        let style = match progress {
+            Progress::Current => scene.style(value).bold().reversed(),
+            Progress::Known => scene.style(value).bold(),
+            Progress::ToCome => scene.theme.faint("").style,
+        };
+        names.extend((!names.is_empty()).then(|| scene.theme.plain(" ")));
+        names.push(scene.theme.span(scene.sheet().shown(value), style));
+    }
+    let [open, close] = if progress == Progress::Current { ["[", "]"] } else { [" ", " "] };
+    [vec![scene.theme.strong(open)], names, vec![scene.theme.strong(close)]].concat()
+}
+
+/// Terminals often lose a tilde that stands over its letter, and `h̃` is not `h`.
+fn symbols(scene: &Scene, term: &Term, style: Style) -> Span<'static> {
+    scene.theme.span(term.written.replace('\u{303}', "~"), style)
 }
 
 /// The terms side by side, if they fit so.
@@ -51,7 +62,7 @@ fn sum(scene: &Scene, left: &str, terms: &[(&Term, Progress)], width: usize) -> 
     for (place, &(term, progress)) in terms.iter().enumerate() {
         let style = style(scene, term, progress);
         x = sketch.put(x, 0, theme.faint(if place == 0 { " = " } else { " + " }));
-        let (written, letters) = (theme.span(&term.written, style), letters(scene, term, progress));
+        let (written, letters) = (symbols(scene, term, style), letters(scene, term, progress));
         let length = written.width().max(text::width(&letters) + 2);
         sketch.put(x + (length - written.width()) / 2, 0, written);
 
@@ -106,10 +117,8 @@ fn lines(
         }
         let (lead, x) = (theme.plain(lead(place)), letters_width + lead_width);
         sketch.put(x - lead.width(), y, lead);
-        let written = Sketch::of_lines(text::wrapped(
-            [theme.span(&term.written, style)],
-            width.saturating_sub(x),
-        ));
+        let written =
+            Sketch::of_lines(text::wrapped([symbols(scene, term, style)], width.saturating_sub(x)));
         let end = x + written.width;
         sketch.place(x, y, written);
 

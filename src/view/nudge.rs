@@ -25,7 +25,7 @@ pub fn nudge(scene: &Scene, nudge: &Nudge, shown: &[Name], width: usize) -> Sket
     let (style, is_weights) =
         (scene.style(name), sheet.entry(name).is_some_and(|e| e.is_weights()));
     first.push(theme.plain(if is_weights { " moves the weights " } else { " moves " }));
-    first.push(theme.span(name, style.bold()));
+    first.push(theme.span(sheet.shown(name), style.bold()));
     first.extend(
         (matrix.rows() > 1)
             .then(|| theme.plain(format!(", most in row {}", matrix.row_label(row)))),

@@ -132,7 +132,8 @@ impl Tab {
     /// A value's name or formula, and what it means.
     pub fn heading(&mut self, exercise: &Exercise, name: &Name, with_formula: bool) -> Result<()> {
         let equation = exercise.sheet.entry(name).and_then(|entry| entry.equation());
-        let title = equation.filter(|_| with_formula).unwrap_or(name.to_string());
+        let title =
+            equation.filter(|_| with_formula).unwrap_or(exercise.sheet.shown(name).to_owned());
         self.row += 1;
         self.line(&title, &plain(Rgb::of_value(exercise, name)).set_bold().set_font_size(12))?;
         self.remark(exercise.lesson.about(name).map_or("", |about| &about.meaning))

@@ -76,7 +76,7 @@ impl Stepper {
         let moved = filled
             .filter(is_main)
             .filter(|name| self.exercise.sheet.value(name) != edited.sheet.value(name));
-        match &moved.map(|name| &**name).collect::<Vec<_>>()[..] {
+        match &moved.map(|name| edited.sheet.shown(name)).collect::<Vec<_>>()[..] {
             [] => "No result changed.".to_owned(),
             names if names.len() > MOST_NAMED => {
                 format!("{} changed; see the cells marked *.", counted(names.len(), "result"))
