@@ -142,6 +142,17 @@ pub fn checkpoint(bytes: &[u8]) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::random::Random;
+
+    #[test]
+    fn mathematics_never_becomes_markup() {
+        let signs: Vec<char> = "xi1T _^/()[].√-₁ᵀ<>&{}$\\%#~\u{303}".chars().collect();
+        let mut random = Random::new(2);
+        for _ in 0..500 {
+            let text: String = (0..24).map(|_| *random.pick(&signs)).collect();
+            assert!(maths(text.as_bytes()));
+        }
+    }
 
     /// A target that refused everything would find nothing.
     #[test]

@@ -209,3 +209,28 @@ fn a_lesson_reads_the_same_however_it_was_saved() {
     let clean = lint(false_claim.as_bytes());
     saved(&false_claim).iter().for_each(|bytes| assert_eq!(lint(bytes), clean));
 }
+
+#[test]
+fn a_fault_in_how_values_are_written_is_named() {
+    let faults = [
+        ("display = \"P_0\"", "display = \"P\"", "P already names a value"),
+        ("display = \"P_0\"", "display = \"no offsets\"", "display is one word"),
+        ("equation = \"score\"", "equation = \"scores\"", "did you mean score?"),
+        ("values = [\"Ak\"]", "values = [\"Akk\"]", "did you mean Ak?"),
+        ("sum = \"e_ij √d\"", "", "an equation has a sum and its terms"),
+        ("{screen}", "{screen}{screen}", "this {screen} needs its {end}"),
+    ];
+    for (right, wrong, expected) in faults {
+        let message = with_lesson(SHAW.replacen(right, wrong, 1)).refusal(&["lint", "my.toml"]);
+        assert!(message.contains(expected), "{wrong}: {message}");
+    }
+}
+
+#[test]
+fn people_read_the_display_name_and_files_keep_the_values_own() {
+    let home = with_lesson(SHAW);
+    let text = home.text(&["show", "my.toml", "--set", "P_0=1,0,0,0,0"]);
+    assert!(text.contains("P₀: with no offsets") && !text.contains("Plain"), "{text}");
+    let json = home.text(&["show", "my.toml", "--format=json"]);
+    assert!(json.contains("\"Plain\"") && json.contains("softmax(q @ K.T * scale)"));
+}

@@ -46,8 +46,7 @@ fn pieces(line: &str, sheet: &Sheet) -> Vec<Piece> {
         let (word, after) = rest.split_at(end);
         let name = word.strip_suffix(".T").unwrap_or(word);
         let primed = name.replace('\'', "′");
-        let value =
-            sheet.entry(name).or_else(|| sheet.entries().find(|entry| entry.shown() == primed));
+        let value = sheet.entry(name).or_else(|| sheet.entry(sheet.names().own(&primed)?));
         let value = value.filter(|entry| entry.matrix().is_some());
         let shown =
             value.map_or(word.to_owned(), |entry| entry.shown().to_owned() + &word[name.len()..]);

@@ -8,7 +8,11 @@ use crate::maths;
 
 /// The values that are shown under another name than their own.
 #[derive(Debug, Default)]
-pub struct Names(foldhash::HashMap<Name, Name>);
+pub struct Names {
+    shown: foldhash::HashMap<Name, Name>,
+    /// The same pairs, the other way round.
+    own: foldhash::HashMap<Name, Name>,
+}
 
 impl Names {
     pub(super) fn new(rules: &[Arc<Rule>]) -> Self {
@@ -32,17 +36,24 @@ impl Names {
 
     fn insert(&mut self, name: &Name, shown: String) {
         if **name != shown {
-            self.0.insert(name.clone(), shown.into());
+            let shown = Name::from(shown);
+            self.own.insert(shown.clone(), name.clone());
+            self.shown.insert(name.clone(), shown);
         }
     }
 
     /// The name that `name` is shown under, unless that is `name` itself.
     pub(super) fn other(&self, name: &str) -> Option<&Name> {
-        self.0.get(name)
+        self.shown.get(name)
     }
 
     pub fn shown<'a>(&'a self, name: &'a str) -> &'a str {
         self.other(name).map_or(name, |shown| shown)
+    }
+
+    /// The value that is shown as `shown`, if that is not its own name.
+    pub fn own(&self, shown: &str) -> Option<&Name> {
+        self.own.get(shown)
     }
 
     /// The one value whose shown name is `typed`, which may have `'` for `′` and `1` for `₁`.
@@ -50,10 +61,10 @@ impl Names {
         let keyed = |name: &str| {
             maths::full_size(name).replace('′', "'").replace('″', "''").replace('_', "")
         };
-        let exact = self.0.iter().find(|(_, shown)| ***shown == *typed);
+        let exact = self.own(typed);
         let typed = keyed(typed);
-        let mut alike = self.0.iter().filter(|(_, shown)| keyed(shown) == typed);
-        exact.or_else(|| alike.next().filter(|_| alike.next().is_none())).map(|(name, _)| name)
+        let mut alike = self.shown.iter().filter(|(_, shown)| keyed(shown) == typed);
+        exact.or_else(|| alike.next().filter(|_| alike.next().is_none()).map(|(name, _)| name))
     }
 
     /// A line of mathematics as the terminal shows it, with each value under its shown name.
@@ -70,7 +81,7 @@ impl Names {
     }
 }
 
-/// What the sheet calls a piece of a long formula that is a total, or else names after its function.
+/// The part that holds a total inside another total. Other pieces are named after their function.
 pub(super) const INNER: &str = "inner";
 
 /// How a piece of a long formula is shown, if `part` names one: `inner2` is `step2`.
