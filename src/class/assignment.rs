@@ -3,46 +3,112 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
+use super::concepts;
 use super::variant::Variant;
 use crate::export::csv;
-use crate::export::problem::Problem;
+use crate::export::problem::{ConceptAnswer, Heading, Problem, Purpose, letter};
 use crate::export::worksheet::Worksheet;
 use crate::figure;
 use crate::lesson::{Exercise, Lesson, Setup};
 use crate::random::Random;
 use crate::sheet::{Error, Name};
-use crate::spelling::counted;
+use crate::spelling::{self, counted};
 
 pub const MAX_VARIANTS: usize = 1000;
 /// The most cells that all the variants together may ask for.
 const MAX_ANSWERS: usize = 1_000_000;
+
+/// The name under which `--weight` sets the marks for each concept question.
+const QUESTIONS: &str = "questions";
+
+/// What a paper asks, and what stands at its head.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Paper {
+    pub purpose: Purpose,
+    pub heading: Heading,
+    pub short: bool,
+    /// How many concept questions it has.
+    pub questions: usize,
+    /// The marks for each cell of a value, by its name as typed.
+    pub weights: Vec<(String, f64)>,
+}
 
 /// All that makes a problem, but for its seed.
 pub struct Assignment {
     pub lesson: Arc<Lesson>,
     pub setup: Setup,
     pub given: Vec<String>,
-    /// The `learn` command on these numbers, less the seed. An exam has none.
+    pub paper: Paper,
+    /// The `learn` command on these numbers, less the seed. Only practice has one.
     pub check: Option<String>,
 }
 
 impl Assignment {
     pub fn worksheet(&self, seed: Option<u64>) -> Result<Worksheet, Error> {
         let exercise = Exercise::new(self.lesson.clone(), &Setup { seed, ..self.setup.clone() })?;
-        Worksheet::new(exercise, &self.given)
+        let mut worksheet = Worksheet::new(exercise, &self.given)?;
+        if self.paper.short {
+            worksheet = worksheet.shortened(&self.given)?;
+        }
+        let mut names: Vec<String> = worksheet.tasks.iter().map(|t| t.name.to_string()).collect();
+        names.extend((self.paper.questions > 0).then(|| QUESTIONS.to_owned()));
+        for (typed, weight) in &self.paper.weights {
+            let Some(name) = spelling::resolve(typed, names.iter().map(String::as_str)) else {
+                let known = names.join(", ");
+                return Err(Error::new(format!(
+                    "--weight {typed}: the paper does not ask for that; it asks for {known}"
+                )));
+            };
+            if let Some(task) = worksheet.tasks.iter_mut().find(|task| *task.name == *name) {
+                task.weight = *weight;
+            }
+        }
+        Ok(worksheet)
     }
 
-    fn labelled(&self, worksheet: Worksheet, variant: Option<Variant>) -> Problem {
+    /// What tells this assignment's papers from another's. It is made of what `first`, its first
+    /// worksheet, prints, so it tells no secret and outlasts a change of date or of weights.
+    fn id(&self, first: &Worksheet) -> String {
+        let title = self.paper.heading.title.as_deref().unwrap_or_default();
+        let tasks: Vec<&str> = first.tasks.iter().map(|task| &*task.name).collect();
+        let (lesson, questions) = (&self.lesson.id, self.paper.questions);
+        digest(first, &format!("{lesson} {title} {} {questions}", tasks.join(" ")))
+    }
+
+    pub fn labelled(
+        &self,
+        worksheet: Worksheet,
+        variant: Option<Variant>,
+        id: &str,
+    ) -> Result<Problem, Error> {
+        let Paper { purpose, heading, questions, weights, .. } = self.paper.clone();
+        let weight = weights.iter().rfind(|(name, _)| name.eq_ignore_ascii_case(QUESTIONS));
+        let (choice, marks) = (self.setup.seed.unwrap_or(1), weight.map_or(1.0, |pair| pair.1));
+        let questions = concepts::ask(&worksheet, questions, choice, marks)?;
         let seed = worksheet.exercise.seed.filter(|_| self.check.is_some());
         let check = self.check.as_ref().map(|command| match seed {
             Some(seed) => format!("{command} --seed {seed}"),
             None => command.clone(),
         });
-        Problem { worksheet, variant: variant.map(|variant| variant.to_string()), seed, check }
+        Ok(Problem {
+            worksheet,
+            questions,
+            variant: variant.map(|variant| variant.to_string()),
+            seed,
+            check,
+            purpose,
+            heading,
+            student: None,
+            assignment: id.to_owned(),
+        })
     }
 
     pub fn problem(&self) -> Result<Problem, Error> {
-        Ok(self.labelled(self.worksheet(self.setup.seed)?, None))
+        let worksheet = self.worksheet(self.setup.seed)?;
+        let id = self.id(&worksheet);
+        self.labelled(worksheet, None, &id)
     }
 
     /// `count` problems, no two with the same numbers. `on_each` hears how many there are so far.
@@ -62,6 +128,7 @@ impl Assignment {
             None => secret.bits() % EXAM_SEEDS,
         });
         let (mut problems, mut seen, mut misses) = (Vec::new(), HashSet::new(), 0);
+        let mut id = None;
         for seed in seeds {
             let worksheet = match self.worksheet(Some(seed)) {
                 Err(error) if problems.is_empty() => return Err(error),
@@ -73,7 +140,8 @@ impl Assignment {
                     check_size(&worksheet, count)?;
                     let number = Variant::Exam(problems.len() as u64 + 1);
                     let variant = if self.check.is_some() { Variant::Seed(seed) } else { number };
-                    problems.push((variant, self.labelled(worksheet, Some(variant))));
+                    let id = id.get_or_insert_with(|| self.id(&worksheet));
+                    problems.push((variant, self.labelled(worksheet, Some(variant), id)?));
                     on_each(problems.len());
                     misses = 0;
                 }
@@ -108,6 +176,13 @@ fn check_size(worksheet: &Worksheet, count: usize) -> Result<(), Error> {
     Ok(())
 }
 
+/// Twelve hexadecimal digits that depend on `words` and on every number that `worksheet` prints.
+pub fn digest(worksheet: &Worksheet, words: &str) -> String {
+    let mix = |hash: u64, bits: u64| Random::new(hash ^ bits).bits();
+    let hash = bits(worksheet, worksheet.given.iter()).into_iter().fold(0, mix);
+    format!("{:012x}", Random::named(hash, words).bits() >> 16)
+}
+
 /// The numbers of some values, in a form that can be compared and hashed.
 fn bits<'a>(worksheet: &Worksheet, names: impl Iterator<Item = &'a Name>) -> Vec<u64> {
     let matrices = names.filter_map(|name| worksheet.as_printed(name));
@@ -118,16 +193,25 @@ fn bits<'a>(worksheet: &Worksheet, names: impl Iterator<Item = &'a Name>) -> Vec
 pub fn answer_table(problems: &[(Variant, Problem)]) -> String {
     let first = &problems[0].1.worksheet;
     let cells: Vec<_> = first.cells().collect();
-    let headings = cells.iter().map(|cell| first.sheet().address(cell));
+    let mut headings: Vec<String> = cells.iter().map(|cell| first.sheet().address(cell)).collect();
+    headings.extend(problems[0].1.questions.iter().map(|question| question.key.clone()));
+    headings.extend(problems[0].1.student.as_ref().map(|_| "name".to_owned()));
     let mut table = csv::row(["variant", "seed"].map(str::to_owned).into_iter().chain(headings));
-    for (variant, Problem { worksheet, .. }) in problems {
+    for (variant, Problem { worksheet, questions, student, .. }) in problems {
         let answer = |cell| match worksheet.sheet().number(cell) {
             Some(f64::NEG_INFINITY) => "masked".to_owned(),
             Some(number) => figure::short(number, worksheet.exercise.digits),
             None => String::new(),
         };
         let names = [Some(variant.to_string()), worksheet.exercise.seed.map(|s| s.to_string())];
-        table += &csv::row(names.into_iter().flatten().chain(cells.iter().map(answer)));
+        let mut row: Vec<String> = names.into_iter().flatten().collect();
+        row.extend(cells.iter().map(answer));
+        row.extend(questions.iter().map(|question| match question.answer {
+            ConceptAnswer::Choice { right, .. } => letter(right).to_string(),
+            ConceptAnswer::Number(number) => figure::short(number, worksheet.exercise.digits),
+        }));
+        row.extend(student.clone());
+        table += &csv::row(row);
     }
     table
 }

@@ -1,6 +1,7 @@
 //! `byhand export`
 
 mod handout;
+mod paper;
 mod progress;
 
 use std::io::{self, Write};
@@ -14,13 +15,17 @@ use rayon::prelude::*;
 use super::files::{self, Batch};
 use super::options::{LessonOptions, ScreenOptions};
 use crate::class::assignment::{Assignment, MAX_VARIANTS, answer_table};
+use crate::class::person::{Person, name_words};
+use crate::class::roster::{Roster, paper_names};
 use crate::class::variant::Variant;
 use crate::export::document::Kind;
 use crate::export::latex;
-use crate::export::problem::Problem;
+use crate::export::problem::{Problem, Purpose};
+use crate::input::records;
 use crate::lesson::course;
 use crate::spelling::{counted, printable, shell_quoted};
 use handout::{Format, Handout};
+use paper::PaperOptions;
 use progress::Progress;
 
 #[derive(clap::Args)]
@@ -50,7 +55,10 @@ pub struct Arguments {
     /// This many different problems, up to 1000, and a table of their answers
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MAX_VARIANTS as i64))]
     variants: Option<u16>,
-    /// Keep seeds and self-marking out of what students get
+    /// A class list from Canvas, Moodle or a spreadsheet: each student gets a paper for credit
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["variants", "notes", "summary"])]
+    roster: Option<PathBuf>,
+    /// Head it as an exam, and keep seeds, hints and self-marking out of what students get
     #[arg(long)]
     exam: bool,
     /// Print these matrices filled in, such as Q,K,V
@@ -62,6 +70,8 @@ pub struct Arguments {
     /// Replace files that exist
     #[arg(long)]
     force: bool,
+    #[command(flatten)]
+    paper: PaperOptions,
     #[command(flatten)]
     options: LessonOptions,
 }
@@ -77,11 +87,21 @@ pub fn run(arguments: &Arguments, screen: &ScreenOptions) -> Result<ExitCode> {
 
     // Students have the lesson's file under its own name, if at all.
     let name = Path::new(&arguments.lesson).file_name().unwrap_or_default().to_string_lossy();
-    let check = (!arguments.exam).then(|| command(&["learn", &name], options));
+    let purpose = match arguments.roster {
+        _ if arguments.exam => Purpose::Exam,
+        Some(_) => Purpose::Credit,
+        None => Purpose::Practice,
+    };
+    let check = (purpose == Purpose::Practice).then(|| command(&["learn", &name], options));
     let (setup, given) = (options.setup(&lesson)?, arguments.given.clone());
-    let assignment = Assignment { lesson, setup, given, check };
-    let report = match arguments.variants {
-        Some(count) => write_variants(arguments, &handout, &assignment, count.into())?,
+    let assignment =
+        Assignment { lesson, setup, given, paper: arguments.paper.paper(purpose), check };
+    let people = arguments.roster.as_deref().map(read_roster).transpose()?;
+    let count = people.as_ref().map(Vec::len).or(arguments.variants.map(usize::from));
+    let report = match count {
+        Some(count) => {
+            write_variants(arguments, &handout, &assignment, count, &people.unwrap_or_default())?
+        }
         None => {
             let mut batch = Batch::beside(output, arguments.force)?;
             let problem = assignment.problem()?;
@@ -93,6 +113,18 @@ pub fn run(arguments: &Arguments, screen: &ScreenOptions) -> Result<ExitCode> {
         }
     };
     super::print(|out| report.iter().try_for_each(|line| writeln!(out, "{}", printable(line))))
+}
+
+fn read_roster(path: &Path) -> Result<Vec<Person>> {
+    let file = path.display();
+    let roster = Roster::of(&records::read(path)?).context(file.to_string())?;
+    if roster.people.len() > MAX_VARIANTS {
+        bail!("{file}: it lists more than {MAX_VARIANTS} students, which is the limit; split it");
+    }
+    for remark in &roster.remarks {
+        _ = writeln!(io::stderr(), "note: {file}: {remark}");
+    }
+    Ok(roster.people.into_iter().map(|(_, person)| person).collect())
 }
 
 impl Arguments {
@@ -107,7 +139,7 @@ impl Arguments {
             bail!("--notes and --summary are pages to read; use --format html or latex");
         } else if self.step.is_some() && format != Format::Svg {
             bail!("--step chooses the picture of --format svg; for part of a handout use --stages");
-        } else if self.variants.is_some() && format == Format::Svg {
+        } else if (self.variants.is_some() || self.roster.is_some()) && format == Format::Svg {
             bail!("--format svg draws one step of one problem; use --seed in place of --variants");
         }
         let (step, palette) = (self.step.unwrap_or(1), screen.theme.unwrap_or_default());
@@ -121,6 +153,7 @@ fn write_variants(
     handout: &Handout,
     assignment: &Assignment,
     count: usize,
+    people: &[Person],
 ) -> Result<Vec<String>> {
     /// So many are written at a time, between reports of progress.
     const SHARE: usize = 32;
@@ -139,7 +172,10 @@ fn write_variants(
     let suffix = if handout.kind == Kind::Key { "-key" } else { "" };
 
     let mut progress = Progress::new(count);
-    let problems = assignment.variants(count, |done| progress.show("Drawing", done))?;
+    let mut problems = assignment.variants(count, |done| progress.show("Drawing", done))?;
+    for ((_, problem), name) in problems.iter_mut().zip(paper_names(people)) {
+        problem.student = Some(name);
+    }
     let answers = answer_table(&problems);
     // The worksheets and their keys share one table.
     if !table.is_file() || std::fs::read(&table).is_ok_and(|old| old != answers.as_bytes()) {
@@ -156,7 +192,7 @@ fn write_variants(
             if together.is_some() {
                 pieces.extend(piece);
             } else {
-                let name = format!("{}{suffix}.{}", variant.file_stem(), format.ending());
+                let name = format!("{}{suffix}.{}", file_stem(*variant, problem), format.ending());
                 batch.add(&output.join(name), &handout.file(problem, piece))?;
             }
         }
@@ -177,15 +213,24 @@ fn write_variants(
     if together.is_none() {
         report.extend(leftovers(output, &problems));
     }
-    if arguments.exam && arguments.options.seed.is_none() {
-        report.push("Anyone can repeat this export and get the answers. For a real exam add --seed with a long number of your own.".to_owned());
+    if assignment.check.is_none() && arguments.options.seed.is_none() {
+        report.push("Anyone can repeat this export and get the answers. For marks that count, add --seed with a long number of your own.".to_owned());
     }
     Ok(report)
 }
 
+/// `variant-E007-ada-lovelace`
+fn file_stem(variant: Variant, problem: &Problem) -> String {
+    const LONGEST_NAME: usize = 48;
+    let Some(student) = &problem.student else { return variant.file_stem() };
+    let name: String = name_words(student).join("-").chars().take(LONGEST_NAME).collect();
+    format!("{}-{name}", variant.file_stem())
+}
+
 /// A warning of variants that an earlier export left in `folder`.
 fn leftovers(folder: &Path, problems: &[(Variant, Problem)]) -> Option<String> {
-    let stems: Vec<String> = problems.iter().map(|(variant, _)| variant.file_stem()).collect();
+    let stems: Vec<String> =
+        problems.iter().map(|(variant, problem)| file_stem(*variant, problem)).collect();
     let names = std::fs::read_dir(folder).ok()?.flatten().map(|entry| entry.file_name());
     let is_left = |name: &String| {
         let stem = name.split('.').next().unwrap_or(name).trim_end_matches("-key");

@@ -53,7 +53,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let Arguments { file, answers, output, options, .. } = arguments;
     let lesson = Arc::new(course::open(&arguments.lesson)?);
     let (setup, given) = (options.setup(&lesson)?, arguments.given.clone());
-    let assignment = Assignment { lesson, setup, given, check: None };
+    let assignment = Assignment { lesson, setup, given, paper: Default::default(), check: None };
     let seeds = answers.as_deref().map(marks::read_seeds).transpose()?;
     let ending = output.as_ref().and_then(|path| Some(path.extension()?.to_str()?.to_lowercase()));
     let format = arguments.format.unwrap_or(match ending.as_deref() {

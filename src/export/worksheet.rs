@@ -1,5 +1,6 @@
 //! What a student is given and what they must work out. Every format, and `mark`, starts here.
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use crate::figure;
@@ -9,6 +10,9 @@ use crate::sheet::{Cell, Entry, Error, Formula, Matrix, Name, Sheet, Work};
 
 /// The most cells that one problem may print or ask for.
 pub const MAX_CELLS: usize = 50_000;
+
+/// What a short worksheet aims at, give or take a few.
+const SHORT_CELLS: usize = 20;
 
 pub struct Worksheet {
     pub exercise: Exercise,
@@ -24,6 +28,8 @@ pub struct Task {
     pub step: Option<usize>,
     /// Values on the way to it, such as `q = Q[-1]`. They are left blank, but earn no marks.
     pub helpers: Vec<Name>,
+    /// The marks for each of its cells.
+    pub weight: f64,
 }
 
 impl Task {
@@ -36,13 +42,38 @@ impl Task {
 impl Worksheet {
     /// Asks for what the chosen steps fill in, less the matrices that `given` names as typed.
     pub fn new(exercise: Exercise, given: &[String]) -> Result<Self, Error> {
+        Self::asking(exercise, given, |_| true)
+    }
+
+    /// Only the run of tasks that comes nearest to 20 cells. A run has no gap, since a value
+    /// printed in the middle would give away those before it.
+    pub fn shortened(self, given: &[String]) -> Result<Self, Error> {
+        const LEEWAY: usize = 3;
+        let count = self.tasks.len();
+        let runs = (0..count).flat_map(|start| (start + 1..=count).map(move |end| start..end));
+        let sizes: Vec<usize> =
+            self.tasks.iter().map(|task| self.sheet().cells(&task.name).count()).collect();
+        let best = runs.min_by_key(|run| {
+            let miss = sizes[run.clone()].iter().sum::<usize>().abs_diff(SHORT_CELLS);
+            (miss.saturating_sub(LEEWAY), Reverse(run.len()), miss)
+        });
+        let kept = &self.tasks[best.unwrap_or_default()];
+        Self::asking(self.exercise, given, |name| kept.iter().any(|task| task.name == *name))
+    }
+
+    fn asking(
+        exercise: Exercise,
+        given: &[String],
+        is_kept: impl Fn(&Name) -> bool,
+    ) -> Result<Self, Error> {
         let sheet = &exercise.sheet;
         let resolved = |typed: &String| {
             let name = sheet.resolve(typed.trim())?;
             sheet.value(&name).map(|_| name)
         };
         let wished: Vec<Name> = given.iter().map(resolved).collect::<Result<_, _>>()?;
-        let asked = values_to_ask(&exercise, &wished);
+        let mut asked = values_to_ask(&exercise, &wished);
+        asked.retain(|(name, _)| is_kept(name));
         let mut planner = Planner {
             exercise: &exercise,
             asked: asked.iter().map(|(name, _)| name.clone()).collect(),
@@ -55,7 +86,8 @@ impl Worksheet {
         for name in planner.blank {
             match asked.iter().find(|(other, _)| *other == name) {
                 Some(&(_, step)) => {
-                    tasks.push(Task { name, step, helpers: std::mem::take(&mut helpers) });
+                    let helpers = std::mem::take(&mut helpers);
+                    tasks.push(Task { name, step, helpers, weight: 1.0 });
                 }
                 None => helpers.push(name),
             }
@@ -86,7 +118,12 @@ impl Worksheet {
         self.tasks.iter().flat_map(Task::names)
     }
 
-    /// The cells that earn a mark each.
+    /// What a whole task is out of.
+    pub fn marks(&self, task: &Task) -> f64 {
+        task.weight * self.sheet().cells(&task.name).count() as f64
+    }
+
+    /// The cells that earn marks.
     pub fn cells(&self) -> impl Iterator<Item = Cell> {
         self.tasks.iter().flat_map(|task| self.sheet().cells(&task.name))
     }

@@ -12,6 +12,13 @@ pub struct Record {
     pub fields: Vec<String>,
 }
 
+impl Record {
+    /// Empty past the record's end.
+    pub fn field(&self, column: usize) -> &str {
+        self.fields.get(column).map_or("", String::as_str)
+    }
+}
+
 /// The rows that are not blank, titles and header included.
 #[cfg(not(target_family = "wasm"))]
 pub fn read(path: &Path) -> Result<Vec<Record>> {
