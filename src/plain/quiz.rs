@@ -75,7 +75,10 @@ fn results(lines: &mut Lines, sitting: &Sitting) -> io::Result<()> {
 fn asking(question: &Question) -> Vec<String> {
     let exercise = question.as_shown();
     let mut lines = vec![question.ask.text()];
-    lines.extend(question.meaning.iter().chain(&question.givens).map(Wording::text));
+    for (place, note) in question.meaning.iter().chain(&question.givens).enumerate() {
+        let number = (question.kind == Kind::Order).then(|| format!("{}. ", place + 1));
+        lines.push(number.unwrap_or_default() + &note.text());
+    }
     let mut names = question.shown();
     names.retain(|name| question.cell.as_ref().is_none_or(|cell| cell.name != *name));
     let is_small =

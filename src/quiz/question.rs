@@ -7,8 +7,11 @@ pub(super) mod formula;
 mod help;
 mod number;
 pub(super) mod order;
+mod phrases;
 pub(super) mod predict;
 pub(super) mod shape;
+mod shown;
+mod sources;
 pub(super) mod whole;
 
 use std::sync::Arc;
@@ -17,11 +20,11 @@ use serde::{Deserialize, Serialize};
 
 pub use help::{Help, Hint, figures_of};
 
-use crate::lesson::{Exercise, Panel, Paragraph, Run, Tone, Wording};
+use crate::lesson::{Exercise, Panel, Wording};
 use crate::marking::Marker;
 use crate::random::Random;
-use crate::sheet::{Cell, Name, Sheet, functions};
-use crate::spelling::printable;
+use crate::sheet::{Cell, Name, functions};
+use phrases::{listed, named, show_names, words};
 
 /// The most choices that a question made from the sheet offers.
 const CHOICES: usize = 4;
@@ -284,34 +287,4 @@ impl Choice {
     fn right(answer: &str, why: &str) -> Self {
         Self { is_right: true, ..Self::new(answer, why) }
     }
-}
-
-/// A sentence with names and formulas between backticks.
-fn words(text: &str) -> Wording {
-    let tones = [Tone::Plain, Tone::Code].into_iter().cycle();
-    let runs = text.split('`').zip(tones).map(|(text, tone)| Run { text: printable(text), tone });
-    Wording { paragraphs: vec![Paragraph { runs: runs.collect(), is_item: false }] }
-}
-
-fn show_names<'a>(sheet: &Sheet, wordings: impl IntoIterator<Item = &'a mut Wording>) {
-    let paragraphs = wordings.into_iter().flat_map(|wording| &mut wording.paragraphs);
-    for run in paragraphs.flat_map(|paragraph| &mut paragraph.runs) {
-        if run.tone == Tone::Code {
-            run.text = sheet.names().written(&run.text);
-        }
-    }
-}
-
-/// `a`, `a and b`, `a, b and c`.
-fn listed(items: impl IntoIterator<Item = String>) -> String {
-    let items: Vec<String> = items.into_iter().collect();
-    match items.split_last() {
-        Some((last, others @ [_, ..])) => format!("{} and {last}", others.join(", ")),
-        _ => items.concat(),
-    }
-}
-
-/// The same, for names that go between backticks.
-fn named<'a>(names: impl IntoIterator<Item = &'a Name>) -> String {
-    listed(names.into_iter().map(|name| format!("`{name}`")))
 }

@@ -71,6 +71,7 @@ fn a_wrong_formula_is_told_why() {
         ("K", "Wk X", "other numbers"),
         ("S", "A + B + C", "depends on D"),
         ("Z", "S / d", "other numbers"),
+        ("P", "exp(Z)", "also takes softmax"),
     ] {
         let judged = judge(&formula(name), typed).unwrap();
         assert!(
@@ -123,6 +124,13 @@ fn any_order_that_respects_the_dependencies_is_right() {
     for typed in ["2 3 4", "2 2 4 1", "2 3 4 5", "K A R O"] {
         assert!(judge(&listed, typed).is_err(), "{typed}");
     }
+}
+
+#[test]
+fn a_result_that_only_lends_its_size_need_not_come_first() {
+    // R has a row for each row of MX, but takes none of its numbers.
+    let listed = Expected::Order(["R", "MX"].map(Name::from).into());
+    assert!(judge("memory")(&listed, "1 2").unwrap().is_right);
 }
 
 #[test]

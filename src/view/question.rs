@@ -2,10 +2,12 @@
 
 pub(super) mod answer;
 
+use ratatui::style::Style;
+
 use super::text::{self, Spans};
 use super::{DESIGN_SIZE, Page, Scene, Size, Sketch, Theme, centred, heading};
 use crate::lesson::{Panel, Wording};
-use crate::quiz::{Help, Hint, Kind, Purpose, Question, Sitting};
+use crate::quiz::{Help, Hint, Kind, Purpose, Question, Reply, Sitting};
 use crate::sheet::Cell;
 use answer::{choices, explained, hints, marked, tick, worked_example};
 
@@ -94,6 +96,10 @@ fn page(
             [1, 0].map(|gap| stacked(&help, gap, &answering.field)).into()
         }
     };
+    if matches!(reply, Some(Reply::GaveUp)) && sitting.is_exam() {
+        let skipped = Sketch::of_lines([vec![tick(theme, false), theme.plain(" Skipped.")]]);
+        below = below.iter().map(|form| stacked(&skipped, 0, form)).collect();
+    }
     if is_large {
         below.insert(0, below[0].clone());
         below[0].height = below[0].height.max(ANSWER_HEIGHT);
@@ -182,8 +188,14 @@ pub(super) fn progress(theme: &Theme, sitting: &Sitting, width: usize) -> Sketch
 fn givens(scene: &Scene, asked: &Question, givens: &[Wording], width: usize) -> Sketch {
     const GAP: usize = 4;
     const ROWS: usize = 6;
-    let pieces: Vec<Sketch> =
-        givens.iter().map(|given| text::prose(scene, given, width, 0)).collect();
+    let piece = |(place, given): (usize, &Wording)| match asked.kind {
+        Kind::Order => {
+            let number = vec![scene.theme.accent(format!("  {}  ", place + 1))];
+            text::hanging(number, text::line(scene, given, Style::new()), width)
+        }
+        _ => text::prose(scene, given, width, 0),
+    };
+    let pieces: Vec<Sketch> = givens.iter().enumerate().map(piece).collect();
     if asked.kind == Kind::Whole {
         let (mut sketch, mut x, mut y) = (Sketch::default(), 0, 0);
         for piece in pieces {

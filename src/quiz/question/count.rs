@@ -1,10 +1,10 @@
 //! "How many parameters?" and "How many multiplications?", for sizes that all differ.
 
 use super::shape::resized;
-use super::{Help, Question, listed, named, number, words};
+use super::{Help, Question, listed, named, number, sources, words};
 use crate::lesson::{About, Role};
 use crate::random::Random;
-use crate::sheet::{Formula, Name, Sheet};
+use crate::sheet::{Name, Sheet};
 
 /// With more learned values than this, a count is a chore.
 const MOST_LEARNED: usize = 5;
@@ -20,15 +20,9 @@ pub fn question(blank: Question, name: &Name, random: &mut Random) -> Option<Que
 fn parameters(blank: Question, sheet: &Sheet, name: &Name) -> Option<Question> {
     let lesson = &blank.exercise().lesson;
     lesson.about(name).filter(|about| about.role == Role::Result)?;
-    // What lies behind an input, as the embedding table does behind X, is not the method's own.
-    let mentioned: Vec<Name> = (sheet.entries().filter(|entry| !entry.is_input()))
-        .flat_map(|entry| entry.formula().map(Formula::names).unwrap_or_default())
-        .collect();
-    let is_used = |about: &&About| {
-        mentioned.contains(&about.name)
-            && sheet.entry(&about.name).is_some_and(|entry| entry.is_input())
-    };
-    let inputs: Vec<&About> = lesson.values.iter().filter(is_used).collect();
+    let behind = sources::behind(sheet, name);
+    let is_used = |about: &&About| about.role == Role::Input && behind.contains(&about.name);
+    let inputs = lesson.values.iter().filter(is_used);
 
     let mut sizes: Vec<String> = Vec::new();
     let (mut learned, mut products, mut shapes) = (Vec::new(), Vec::new(), Vec::new());
@@ -59,7 +53,7 @@ fn parameters(blank: Question, sheet: &Sheet, name: &Name) -> Option<Question> {
         return None;
     }
 
-    let sources = format!("The learned values behind `{name}`: {}.", named(learned));
+    let which = format!("The learned values behind `{name}`: {}.", named(learned));
     let why = words(&format!("{}. None of them grows with the text.", listed(products)));
     let mistakes = vec![
         (
@@ -68,7 +62,7 @@ fn parameters(blank: Question, sheet: &Sheet, name: &Name) -> Option<Question> {
         ),
         (sides as f64, words("A matrix holds rows × columns numbers, not rows + columns.")),
     ];
-    let mut hints = vec![words(&sources), words(&format!("{}.", listed(shapes)))];
+    let mut hints = vec![words(&which), words(&format!("{}.", listed(shapes)))];
     let mut givens = vec![words(&format!("Sizes: {}.", sizes.join(", ")))];
     if blank.help != Help::None {
         givens.push(hints.remove(0));

@@ -47,7 +47,9 @@ pub fn question(blank: Question, name: &Name, random: &mut Random) -> Option<Que
 
     let shape_of = |name: &Name| Some(format!("`{name}` is {}", sheet.matrix(name).ok()?.shape()));
     let shapes = listed(used.iter().chain([name]).filter_map(shape_of)) + ".";
-    let hints = vec![words(&format!("It is made from {}.", named(&used))), words(&shapes)];
+    let parts = used.iter().map(|name| format!("`{name}`"));
+    let parts = parts.chain(calls(formula).into_iter().map(|call| format!("`{call}(…)`")));
+    let hints = vec![words(&format!("It is made with {}.", listed(parts))), words(&shapes)];
     let solution = Choice::right(&format!("`{equation}`"), &shapes);
     Some(Question {
         ask: words(&format!("Write the formula for `{name}`.")),
@@ -148,9 +150,14 @@ fn why_wrong(lesson: &Lesson, sheet: &Sheet, name: &Name, formula: &Formula) -> 
         return format!("That is {}, but `{name}` is {}.", result.shape(), truth.shape());
     }
     let reached = sheet.sources(&mentioned);
-    let used = sheet.entry(name).and_then(|entry| entry.formula()).map(Formula::names);
-    if let Some(missing) = used.into_iter().flatten().find(|used| !reached.contains(used)) {
+    let Some(own) = sheet.entry(name).and_then(|entry| entry.formula()) else {
+        return String::new();
+    };
+    if let Some(missing) = own.names().into_iter().find(|used| !reached.contains(used)) {
         return format!("`{name}` depends on `{missing}`, which this leaves out.");
+    }
+    if let Some(missing) = calls(own).into_iter().find(|call| !calls(formula).contains(call)) {
+        return format!("`{name}` also takes `{missing}(…)`.");
     }
     match sheet.evaluate(formula) {
         Err(error) => format!("It cannot be worked out: {error}."),
@@ -158,6 +165,13 @@ fn why_wrong(lesson: &Lesson, sheet: &Sheet, name: &Name, formula: &Formula) -> 
             Check the order, the transposes and the operations."
             .to_owned(),
     }
+}
+
+/// The functions that it calls by name.
+fn calls(formula: &Formula) -> Vec<&'static str> {
+    let Some((function, arguments)) = formula.call() else { return Vec::new() };
+    let own = (function.notation == Notation::Call).then_some(function.name);
+    own.into_iter().chain(arguments.iter().flat_map(calls)).collect()
 }
 
 fn value(sheet: &Sheet, formula: &Formula) -> Option<Matrix> {

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::cells::{described, is_copy_of_a_part};
+use super::cells::described;
+use super::shown::is_copy_of_a_part;
 use super::{Answer, Expected, Kind, Question, named, number, show_names, whole, words};
 use crate::figure;
 use crate::input::answer;

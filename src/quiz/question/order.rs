@@ -1,6 +1,7 @@
 //! "Put these in order": any order in which each result comes after what it needs is right.
 
-use super::{Answer, Choice, Expected, Question, named, words};
+use super::{Answer, Choice, Expected, Question, named, sources, words};
+use crate::input::limits::ANSWER_BYTES;
 use crate::lesson::Role;
 use crate::random::Random;
 use crate::sheet::{Name, Sheet};
@@ -13,9 +14,9 @@ pub fn question(blank: Question, name: &Name, random: &mut Random) -> Option<Que
     let (lesson, sheet) = (&blank.exercise().lesson, &blank.exercise().sheet);
     let is_result =
         |name: &Name| lesson.about(name).is_some_and(|about| about.role == Role::Result);
-    let sources = sheet.sources([name]);
+    let sources = sources::behind(sheet, name);
     let mut names: Vec<Name> = sheet.entries().map(|entry| entry.name().clone()).collect();
-    names.retain(|other| other != name && sources.contains(other) && is_result(other));
+    names.retain(|other| sources.contains(other) && is_result(other));
     random.shuffle(&mut names);
     names.truncate(MOST - 1);
     names.push(name.clone());
@@ -31,8 +32,8 @@ pub fn question(blank: Question, name: &Name, random: &mut Random) -> Option<Que
     }
 
     let mut givens = Vec::new();
-    for (place, name) in names.iter().enumerate() {
-        givens.push(words(&format!("{}. `{name}`: {}", place + 1, lesson.about(name)?.meaning)));
+    for name in &names {
+        givens.push(words(&format!("`{name}`: {}", lesson.about(name)?.meaning)));
     }
     let mut reasons = Vec::new();
     for name in &sorted {
@@ -53,6 +54,9 @@ pub fn question(blank: Question, name: &Name, random: &mut Random) -> Option<Que
 /// `typed` has the numbers of `listed` from 1, or their names.
 pub fn judge(sheet: &Sheet, listed: &[Name], typed: &str) -> Result<Choice, String> {
     let advice = || format!("type each of the numbers 1 to {} once, or the names", listed.len());
+    if typed.len() > ANSWER_BYTES {
+        return Err(advice());
+    }
     let mut order: Vec<Name> = Vec::new();
     for word in typed.split(|next: char| next.is_whitespace() || ",;.-<>→".contains(next)) {
         let in_any_case =
@@ -86,15 +90,10 @@ fn first_too_early<'a>(sheet: &Sheet, order: &'a [Name]) -> Option<(&'a Name, Ve
     order.iter().enumerate().map(with_needs).find(|(_, needs)| !needs.is_empty())
 }
 
-/// Those of `among` that `name` is worked out from, at any remove. Labels are no reason.
+/// Those of `among` that `name` is worked out from, at any remove.
 fn needed(sheet: &Sheet, name: &Name, among: &[Name]) -> Vec<Name> {
-    let mut sources = vec![name.clone()];
-    for entry in sheet.entries().rev() {
-        if sources.contains(entry.name()) {
-            sources.extend(entry.formula().iter().flat_map(|formula| formula.names()));
-        }
-    }
-    among.iter().filter(|other| *other != name && sources.contains(other)).cloned().collect()
+    let sources = sources::behind(sheet, name);
+    among.iter().filter(|other| sources.contains(*other)).cloned().collect()
 }
 
 fn in_order(names: &[Name]) -> String {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use ndarray::Array2;
 
 use super::formula::is_everyday;
-use super::{Help, Question, named, words};
+use super::{Help, Question, named, sources, words};
 use crate::figure;
 use crate::lesson::{Exercise, Lesson, Operand, Panel, Role};
 use crate::marking::Marker;
@@ -67,14 +67,20 @@ fn goal(lesson: &Lesson) -> Option<&Name> {
 /// What is given for `name`, and the results on the way to it, each in order.
 pub fn route(sheet: &Sheet, name: &Name) -> (Vec<Name>, Vec<Name>) {
     let mut needed = BTreeSet::from([name.clone()]);
-    let varying = varying(sheet);
+    let is_data = |name: &Name| {
+        sheet
+            .entry(name)
+            .is_some_and(|e| e.is_input() && e.matrix().is_some_and(|m| !m.is_scalar()))
+    };
     let (mut given, mut results) = (Vec::new(), Vec::new());
     for entry in sheet.entries().rev() {
         if !needed.contains(entry.name()) {
             continue;
         }
         // A table of positions is the same in every problem, and is given with the inputs.
-        let is_worked = |formula: &&Formula| is_everyday(formula) || varying.contains(entry.name());
+        let is_worked = |formula: &&Formula| {
+            is_everyday(formula) || sources::behind(sheet, entry.name()).iter().any(is_data)
+        };
         match entry.formula().filter(is_worked).filter(|_| !entry.is_input()) {
             Some(formula) => {
                 needed.extend(formula.names());
@@ -84,32 +90,6 @@ pub fn route(sheet: &Sheet, name: &Name) -> (Vec<Name>, Vec<Name>) {
         }
     }
     (given, results)
-}
-
-/// The values that depend on the numbers of an input, the settings apart.
-fn varying(sheet: &Sheet) -> BTreeSet<&Name> {
-    let mut varying = BTreeSet::new();
-    for entry in sheet.entries() {
-        let is_varying = match entry.formula().filter(|_| !entry.is_input()) {
-            Some(formula) => reads(formula, &varying),
-            None => entry.matrix().is_some_and(|matrix| !matrix.is_scalar()),
-        };
-        if is_varying {
-            varying.insert(entry.name());
-        }
-    }
-    varying
-}
-
-/// Whether it reads the numbers of any of `names`, and not only their shapes.
-fn reads(formula: &Formula, names: &BTreeSet<&Name>) -> bool {
-    match formula {
-        Formula::Name(name) => names.contains(name),
-        Formula::Call(function, arguments) => {
-            function.reads_numbers && arguments.iter().any(|argument| reads(argument, names))
-        }
-        _ => false,
-    }
 }
 
 /// A draw of small inputs and a cell of `name`, if every result on the way matters to it.
@@ -131,7 +111,7 @@ fn small_problem(
     }
     let sheet = lesson.sheet.with_values(values);
     let goal = sheet.matrix(name).ok()?;
-    let cell = Cell::new(name.clone(), goal.rows() - 1, random.below(goal.columns()));
+    let cell = Cell::new(name.clone(), goal.rows().min(SIDE) - 1, random.below(goal.columns()));
     let answer = sheet.number(&cell)?;
 
     let is_small =

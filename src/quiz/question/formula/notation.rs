@@ -43,8 +43,10 @@ pub fn read(typed: &str, name: &Name, sheet: &Sheet, reading: Reading) -> Result
         }
         Some(_) => return Err(format!("only {} may stand before the =", sheet.shown(name))),
     };
-    // The prime of a name such as R′ is no transpose.
-    for entry in sheet.entries().filter(|entry| entry.shown().contains('′')) {
+    // The prime of a name such as R′ is no transpose, if the answer could mention that name.
+    let sources = sheet.sources([name]);
+    for entry in sheet.entries().filter(|e| e.shown().contains('′') && sources.contains(e.name()))
+    {
         for spelling in [entry.shown(), &entry.shown().replace('′', "'")] {
             text = text.replace(spelling, &format!(" {} ", entry.name()));
         }
