@@ -231,6 +231,7 @@ fn people_read_the_display_name_and_files_keep_the_values_own() {
     let home = with_lesson(SHAW);
     let text = home.text(&["show", "my.toml", "--set", "P_0=1,0,0,0,0"]);
     assert!(text.contains("P₀: with no offsets") && !text.contains("Plain"), "{text}");
-    let json = home.text(&["show", "my.toml", "--format=json"]);
-    assert!(json.contains("\"Plain\"") && json.contains("softmax(q @ K.T * scale)"));
+    let json = home.json(&["explain", "my.toml", "P_0[0,1]"]);
+    assert_eq!(json["cell"], "Plain[0,1]");
+    assert_eq!(json["formula"], "softmax(q @ K.T * scale)");
 }
