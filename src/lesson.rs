@@ -247,7 +247,10 @@ pub enum Standing {
 impl Challenge {
     /// How `sheet` stands, for a student who began with `start`.
     pub fn standing(&self, sheet: &Sheet, start: &Sheet) -> Standing {
-        let forbidden = sheet.differs_from(start).find(|entry| !self.change.contains(entry.name()));
+        let matters = sheet.sources(&self.goal.names());
+        let forbidden = sheet
+            .differs_from(start)
+            .find(|entry| matters.contains(entry.name()) && !self.change.contains(entry.name()));
         match forbidden {
             Some(entry) => Standing::ForbiddenEdit(entry.name().clone()),
             None if start.holds(&self.goal) == Ok(true) => Standing::MetAtStart,

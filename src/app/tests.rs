@@ -108,12 +108,7 @@ fn cells_are_revealed_taken_back_and_filled_in() {
         .shows("fill the rest")
         .press("⌫")
         .lacks("-1.33");
-    desk.press("→ ")
-        .shows("[-0.30]")
-        .lacks("-1.13")
-        .press("⇟")
-        .shows("-1.13")
-        .shows("taste in distances");
+    desk.press("→ ").shows("[-0.30]").lacks("-1.13").press("⇟").shows("-1.13").shows("taste in");
     desk.press("⇟")
         .shows("Next: C")
         .press("⇟")

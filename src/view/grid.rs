@@ -235,7 +235,10 @@ impl<'a> Grid<'a> {
         };
         let star = if is_changed { "*" } else { " " };
         let (open, close) = if is_focus {
-            style = scene.style(&cell.name).reversed().bold();
+            // A shaded cell keeps its shade, which says how large it is.
+            let is_shaded = style.bg.is_some();
+            style = if is_shaded { style.underlined() } else { scene.style(&cell.name).reversed() }
+                .bold();
             ("[", "]")
         } else if let Some(band) = self.band(row, column) {
             style = band;

@@ -19,7 +19,10 @@ pub fn nudge(scene: &Scene, nudge: &Nudge, shown: &[Name], width: usize) -> Sket
     let Some((name, row, matrix)) =
         watched.and_then(|(name, row)| Some((name, *row, sheet.matrix(name).ok()?)))
     else {
-        first.push(theme.plain(", and no result moves."));
+        let mut others = sheet.entries().filter(|entry| *entry.name() != nudge.cell.name);
+        let is_alone =
+            others.all(|entry| nudge.before.value(entry.name()).ok() == entry.value.as_ref().ok());
+        first.extend(is_alone.then(|| theme.plain(", and nothing else moves.")));
         return Sketch::of_lines(text::wrapped(first, width));
     };
     let (style, is_weights) =
@@ -28,7 +31,7 @@ pub fn nudge(scene: &Scene, nudge: &Nudge, shown: &[Name], width: usize) -> Sket
     first.push(theme.span(sheet.shown(name), style.bold()));
     first.extend(
         (matrix.rows() > 1)
-            .then(|| theme.plain(format!(", most in row {}", matrix.row_label(row)))),
+            .then(|| theme.plain(format!(", most for \"{}\"", matrix.row_label(row)))),
     );
     let mut sketch = Sketch::of_lines([text::shortened(theme, first, width)]);
     if shown.contains(name) {

@@ -33,7 +33,18 @@ pub fn answer(scene: &Scene, guess: &Guess, chosen: Option<usize>, width: usize)
     let right = chosen.filter(|chosen| guess.right.contains(chosen));
     let mut words = match (chosen, right) {
         (_, Some(_)) => vec![theme.good("✓ As you predicted: ")],
-        (Some(_), None) => vec![theme.accent("Not as you predicted: ")],
+        (Some(chosen), None) => {
+            let mut words = vec![theme.accent("You predicted ")];
+            words.extend(
+                guess
+                    .choices
+                    .get(chosen)
+                    .into_iter()
+                    .flat_map(|choice| text::line(scene, choice, Style::new())),
+            );
+            words.push(theme.accent("; it is "));
+            words
+        }
         (None, None) => vec![theme.accent("The prediction's answer: ")],
     };
     let choices = right.as_ref().map_or(&guess.right[..], std::slice::from_ref).iter();

@@ -177,7 +177,7 @@ impl Theme {
     pub fn heat(&self, share: f64) -> Option<Style> {
         const ON_WHITE: [[u8; 6]; 2] =
             [[230, 229, 222, 215, 208, 202], [195, 153, 117, 75, 39, 33]];
-        const ON_BLACK: [[u8; 6]; 2] = [[52, 94, 130, 172, 214, 226], [17, 24, 25, 38, 45, 87]];
+        const ON_BLACK: [[u8; 6]; 2] = [[237, 94, 130, 172, 214, 226], [17, 24, 25, 38, 45, 87]];
         let (sign, level) = (usize::from(share < 0.0), ((share.abs() * 6.0) as usize).min(5));
         let (shade, text) = match self.palette {
             Palette::Light => (ON_WHITE[sign][level], 16),

@@ -30,7 +30,7 @@ fn a_prediction_is_answered_once_the_step_is_complete() {
         .lacks("predicted")
         .press("f")
         .shows("As you predicted: yes");
-    step().press("2f").shows("Not as you predicted: yes");
+    step().press("2f").shows("You predicted no; it is yes");
     step().press(" ").lacks("2) no").press("1f").shows("prediction's answer: yes").lacks("off ");
 }
 
@@ -41,6 +41,12 @@ fn a_nudge_shows_the_weights_move_and_its_opposite_undoes_it() {
     desk.press("+").shows("Z[0,1]: 0.93 → 1.03").shows("0.29 ↑0.02").shows("0.46 ↓0.01");
     desk.press("-").shows("0.27 ↓0.02").lacks("reset");
     Desk::at("V").press("+").shows("moves O").lacks("moves the weights");
+}
+
+#[test]
+fn an_edit_that_the_goal_does_not_depend_on_spoils_no_challenge() {
+    let mut desk = Desk::new(Learn::reviewing(exercise("memory", &Setup::default()), usize::MAX));
+    desk.press("=layers=4⏎").lacks("not yours").press("=scale=9⏎").shows("not yours");
 }
 
 #[test]
@@ -104,10 +110,13 @@ fn without_colour_a_row_of_operands_has_one_pair_of_parentheses() {
 
 #[test]
 fn a_heavier_weight_stands_further_from_the_page() {
-    // The 6×6×6 cube of xterm's colours, weighted as the eye weighs red, green and blue.
+    // The 6×6×6 cube of xterm's colours and its ramp of greys, weighted as the eye weighs red, green and blue.
     let brightness = |palette, share| {
         let heat = Theme { palette, ..Theme::default() }.heat(share).unwrap();
         let Some(Color::Indexed(index)) = heat.bg else { panic!("no shade") };
+        if index >= 232 {
+            return f64::from(8 + 10 * (index - 232));
+        }
         let level = |place: u8| {
             [0.0, 95.0, 135.0, 175.0, 215.0, 255.0][usize::from((index - 16) / place % 6)]
         };

@@ -44,7 +44,11 @@ impl Stepper {
             .iter()
             .chain(&results)
             .filter(|name| sheet.entry(name).is_some_and(|entry| entry.is_weights()));
-        let mut candidates = weights.chain(results.iter().rev()).chain(shown.iter().rev());
+        // A challenge shows just what its goal is about.
+        let goal = shown.iter().filter(|_| self.step().challenge.is_some()).rev();
+        let goal = goal.filter(|name| sheet.matrix(name).is_ok_and(|matrix| matrix.rows() == 1));
+        let mut candidates =
+            goal.chain(weights).chain(results.iter().rev()).chain(shown.iter().rev());
         candidates.find_map(|name| {
             let (new, old) = (&sheet.matrix(name).ok()?.cells, &before.matrix(name).ok()?.cells);
             let moves = (new.dim() == old.dim()).then(|| new - old)?;
