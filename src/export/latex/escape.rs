@@ -25,6 +25,10 @@ fn written(text: &str, is_code: bool) -> String {
         let starts_word = before.is_none_or(|before| " ([".contains(before));
         match character {
             ' ' => safe.push(' '),
+            // Most letters have no single character with a tilde, as `ñ` is for `n`.
+            _ if character.is_ascii_alphabetic() && characters.next_if_eq(&'\u{303}').is_some() => {
+                safe += &format!("\\~{{{character}}}");
+            }
             _ if character.is_ascii_alphanumeric() => safe.push(character),
             '\\' | '{' | '}' | '$' | '&' | '#' | '^' | '_' | '%' | '~' | '`' if is_code => {
                 safe += &format!("\\symbol{{{}}}", u32::from(character));
