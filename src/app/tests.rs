@@ -1,4 +1,5 @@
 mod guides;
+mod notation;
 pub mod random_use;
 
 use std::sync::Arc;
