@@ -117,7 +117,8 @@ fn a_lessons_own_slip_is_diagnosed() {
 
 #[test]
 fn the_guide_quotes_the_example_as_it_is() {
-    let blocks = GUIDE.split("```toml").skip(1).map(|rest| rest.split("```").next().unwrap());
+    let example = GUIDE.split("\n## ").find(|part| part.starts_with("A worked example")).unwrap();
+    let blocks = example.split("```toml").skip(1).map(|rest| rest.split("```").next().unwrap());
     let quoted: Vec<&str> = blocks.flat_map(str::lines).collect();
     assert!(!quoted.is_empty());
     for line in quoted {

@@ -145,6 +145,7 @@ impl Screen for Learn {
         let theme = &context.theme;
         self.tutor.view(theme, room, |scene, mut step| {
             if let Some(by_hand) = self.by_hand() {
+                let room = Size::new(room.width.min(text::PROSE_WIDTH), room.height);
                 by_hand.add_to(&mut step, &self.tutor.stepper, scene, room);
             }
             if let Some(fault) = &self.fault {

@@ -315,7 +315,8 @@ impl Tutor {
             baseline: Some(&self.stepper.baseline),
             ..Scene::new(&self.stepper.exercise, theme)
         };
-        let field = self.prompt.as_ref().map(|prompt| prompt.view(&scene, room.width));
+        let width = room.width.min(view::text::PROSE_WIDTH);
+        let field = self.prompt.as_ref().map(|prompt| prompt.view(&scene, width));
         if let Some(map) = &self.map {
             return map.view(&scene, &self.stepper, room);
         }
@@ -331,7 +332,6 @@ impl Tutor {
             .challenge
             .as_ref()
             .map(|c| c.standing(&self.stepper.exercise.sheet, &self.stepper.baseline));
-        let width = room.width.min(view::text::PROSE_WIDTH);
         let shown = || self.stepper.step().numbers(scene.sheet());
         let nudged = || Some(view::nudge(&scene, self.nudge.as_ref()?, &shown(), width));
         let view = StepView {

@@ -283,7 +283,8 @@ pub fn step(scene: &Scene, view: &StepView, room: Size) -> Sketch {
     let (below, top) = (below.unwrap_or_default(), heading.height + 1);
     let height = room.height - top - below.height - usize::from(below.height > 0);
     let page = |width| view.page(scene, Sketch::default(), Size::new(width, height));
-    let column = Some(page(room.width.min(COLUMN_WIDTH))).filter(|page| !page.is_cut);
+    let column = Some(page(room.width.min(COLUMN_WIDTH)))
+        .filter(|page| page.fits(Size::new(COLUMN_WIDTH, height)));
     let (x, page) = match column {
         Some(column) => (room.width.saturating_sub(COLUMN_WIDTH) / 2, column),
         None => (0, page(room.width)),
