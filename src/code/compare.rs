@@ -142,8 +142,8 @@ fn difference(
     if let [cell] = &cells[..] {
         let slips = exercise.sheet.work(cell).map(|work| slips::miscalculations(&work));
         let fitting =
-            slips.into_iter().flatten().filter(|s| judge.is_close(theirs(cell), s.1.value()));
-        ids.extend(fitting.map(|(id, _)| id));
+            slips.into_iter().flatten().filter(|s| judge.is_close(theirs(cell), s.work.value()));
+        ids.extend(fitting.map(|misstep| misstep.id));
     }
     found
         .extend(ids.iter().filter_map(|id| Some((Slip::named(&exercise.lesson, id)?, Vec::new()))));

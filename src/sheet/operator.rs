@@ -66,6 +66,14 @@ impl Operator {
         }
     }
 
+    /// `exp`, `√` or `max`, for an operator that is written before its operands.
+    pub fn function_name(self) -> Option<&'static str> {
+        match self.form() {
+            Form::Function(name) => Some(name),
+            Form::Between(..) => None,
+        }
+    }
+
     pub(super) fn form(self) -> Form {
         match self {
             Self::Add => Form::Between(" + ", SUM),

@@ -1,16 +1,29 @@
-//! Known mistakes, as other formulas for a sheet's values. Replaying one gives its wrong numbers.
+//! Mistakes: as other formulas for a sheet's values, and as missteps within one cell's working.
+//! Replaying one gives its wrong numbers.
 
 mod arithmetic;
+mod general;
+mod grouping;
+mod misstep;
+mod operands;
+mod operations;
 mod pattern;
+mod pen;
+mod stages;
+mod sums;
 mod table;
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
 pub use arithmetic::miscalculations;
+pub use general::GENERAL;
+pub use misstep::{Misstep, Subject, in_names};
+pub use operands::Desk;
 pub use table::KNOWN;
 
-use super::{Entry, Formula, Name, Sheet};
+use super::{Entry, Formula, Name, Sheet, Work};
+use misstep::{anywhere, with_leaves};
 use pattern::{Rewriter, SCALE};
 
 /// A mistake that any lesson can recognise.
@@ -35,7 +48,53 @@ pub struct Variant {
 }
 
 pub fn known(id: &str) -> Option<&'static Known> {
-    KNOWN.iter().find(|known| known.id == id)
+    KNOWN.iter().chain(GENERAL).find(|known| known.id == id)
+}
+
+pub fn is_general(id: &str) -> bool {
+    GENERAL.iter().any(|known| known.id == id)
+}
+
+/// The missteps that need nothing but a plain working: in its operations, not its operands.
+pub fn wrong_methods(work: &Work) -> Vec<Misstep> {
+    let rules = [operations::operations, sums::sums, grouping::grouping];
+    rules.iter().flat_map(|rule| anywhere(work, rule)).collect()
+}
+
+impl Desk<'_> {
+    /// Every misstep in the working, whose numbers are shown to `digits` decimals.
+    pub fn missteps(&self, digits: usize) -> Vec<Misstep> {
+        let mut found = miscalculations(self.work);
+        found.extend(self.habits());
+        found.extend(self.wrong_operands());
+        found.extend(self.other_cells());
+        found.extend(self.extra_steps());
+        found.extend(self.regrouped());
+        found.extend(pen::pen(self.work, digits));
+        found.push(self.masked());
+        found
+    }
+
+    /// The missteps that could be made alike in every cell of the matrix.
+    pub fn habits(&self) -> Vec<Misstep> {
+        let mut found = wrong_methods(self.work);
+        found.extend(self.other_matrices());
+        found.extend(self.other_constants());
+        found
+    }
+
+    /// Brackets misplaced across two stages, as by one who does both in one go.
+    fn regrouped(&self) -> Vec<Misstep> {
+        const MOST_OPERANDS: usize = 24;
+        let both = with_leaves(self.work, &mut |leaf| match leaf {
+            Work::Cell(cell, _) if !self.sheet.entry(&cell.name)?.is_input() => {
+                Some(self.sheet.work(cell).unwrap_or(leaf.clone()))
+            }
+            _ => Some(leaf.clone()),
+        });
+        let both = both.map(|both| both.plain()).filter(|b| b.operands().len() <= MOST_OPERANDS);
+        both.map_or(Vec::new(), |both| grouping::grouping(&both))
+    }
 }
 
 /// The value that a part belongs to: `P` for `P.exp`, and for `P` itself.
@@ -49,7 +108,7 @@ pub fn variants(sheet: &Sheet) -> Vec<Variant> {
         let rules = |known: &'static Known| {
             known.rules.iter().map(move |text| (known, pattern::Rule::parse(text)))
         };
-        KNOWN.iter().flat_map(rules).collect()
+        KNOWN.iter().chain(GENERAL).flat_map(rules).collect()
     });
     let (constants, worked) = (constants(sheet), worked(sheet));
     let mut variants = Vec::new();
