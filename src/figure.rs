@@ -20,6 +20,16 @@ pub fn round(value: f64, digits: usize) -> f64 {
     ((scaled + nudge).round() / unit).copysign(value) + 0.0
 }
 
+/// Like [`round`], but a half goes to the even neighbour, as some are taught and as NumPy does.
+pub fn round_to_even(value: f64, digits: usize) -> f64 {
+    let unit = 10f64.powi(digits as i32);
+    let halves = value * unit * 2.0;
+    match (halves - halves.round()).abs() < 1e-9 && halves.abs() < 1e15 {
+        true => (halves.round() / 2.0).round_ties_even() / unit + 0.0,
+        false => round(value, digits),
+    }
+}
+
 /// Whether two numbers differ by no more than the noise of floating point.
 pub fn same(a: f64, b: f64) -> bool {
     a == b || (a - b).abs() <= 1e-13 * a.abs().min(b.abs())

@@ -1,13 +1,22 @@
 //! Marking an answer, and naming the mistake behind a wrong one.
 
+mod derived;
 mod diagnosis;
+mod evidence;
+mod finding;
 mod follow;
 mod honest;
 mod marker;
+mod methods;
+mod terms;
+mod together;
+mod typed;
 
 #[cfg(test)]
 mod tests;
 
-pub use diagnosis::{Diagnoser, Finding, Slip};
-pub use honest::tolerance;
-pub use marker::{Mark, Marker, Verdict};
+pub use diagnosis::Diagnoser;
+pub use finding::{Finding, Slip};
+pub use honest::{joined, runs, runs_in_words, tolerance};
+pub use marker::{Attempt, Mark, Marker, Verdict};
+pub use together::Together;

@@ -31,7 +31,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 pub use arithmetic::{Arithmetic, Line};
-pub use entry::{Entry, Pin};
+pub use entry::{Entry, Pin, Rounding};
 pub use error::Error;
 pub use formula::Formula;
 pub use names::Names;
@@ -45,14 +45,6 @@ pub use work::Work;
 use crate::spelling;
 use evaluator::Evaluator;
 use rule::Rule;
-
-/// Where someone who works on paper rounds, and to how many decimals.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Rounding {
-    pub digits: usize,
-    /// Whether parts such as `P.exp` are written down too, or stay inside the calculator.
-    pub of_parts: bool,
-}
 
 #[derive(Clone, Debug, Default)]
 pub struct Sheet {
@@ -207,6 +199,15 @@ impl Sheet {
         self.rebuilt(self.rules(), HashMap::new(), Some(rounding))
     }
 
+    pub fn rounding(&self) -> Option<Rounding> {
+        self.rounding
+    }
+
+    /// A rounded sheet, with its halves rounded to even.
+    pub fn with_halves_to_even(&self) -> Option<Self> {
+        Some(self.rounded(Rounding { to_even: true, ..self.rounding? }))
+    }
+
     /// `names` and every value that they are computed from.
     pub fn sources<'a>(&self, names: impl IntoIterator<Item = &'a Name>) -> HashSet<Name> {
         let mut sources: HashSet<Name> = names.into_iter().cloned().collect();
@@ -274,6 +275,6 @@ impl Sheet {
         let rounding = self.rounding.filter(|rounding| rounding.of_parts || !is_part);
         let look_up = &|name: &str| self.value(name).cloned();
         let mut evaluator = Evaluator { look_up, names: &self.names, spent, is_on_paper };
-        Entry::evaluate(rule, pin, &mut evaluator, by_parts, rounding.map(|r| r.digits))
+        Entry::evaluate(rule, pin, &mut evaluator, by_parts, rounding)
     }
 }

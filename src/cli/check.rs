@@ -8,7 +8,7 @@ use serde_json::json;
 use super::options::{LessonOptions, ScreenOptions};
 use crate::figure;
 use crate::input::answer;
-use crate::marking::{Marker, Verdict};
+use crate::marking::{self, Attempt, Marker, Verdict};
 use crate::view::{self, DESIGN_SIZE, Scene, Size};
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
@@ -38,9 +38,10 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, screen: &ScreenOptions) -> anyhow::Result<ExitCode> {
     let exercise = arguments.options.open(&arguments.lesson)?;
     let cell = exercise.sheet.cell(&arguments.cell)?;
-    let answer = answer::evaluate(&arguments.answer).context("the answer")?;
+    let typed = answer::read(&arguments.answer).context("the answer")?;
     let marker = Marker::new(&exercise);
-    let mark = marker.mark(&cell, answer, &[]);
+    let mark = marker.judge(&cell, Attempt::typed(&typed));
+    let ranges = marker.ranges(&cell);
     let is_right = mark.verdict == Verdict::Right;
     let lines = match arguments.format {
         Format::Json => {
@@ -56,6 +57,7 @@ pub fn run(arguments: &Arguments, screen: &ScreenOptions) -> anyhow::Result<Exit
                 "made_in": mark.findings.first().map(|finding| finding.made_in.to_string()),
                 "expected": exercise.sheet.number(&cell),
                 "tolerance": marker.tolerance(),
+                "accepted": ranges,
             });
             vec![report.to_string()]
         }
@@ -65,12 +67,13 @@ pub fn run(arguments: &Arguments, screen: &ScreenOptions) -> anyhow::Result<Exit
             let mut lines =
                 view::marking(&Scene::new(&exercise, &theme), &cell, &mark, room).lines();
             let (title, digits) = (exercise.sheet.title(&cell), exercise.digits);
+            let accepted = marking::runs_in_words(&marking::runs(&ranges, digits), digits);
             lines.push(theme.spelled(&format!(
-                "{title} is {}, and you gave {}: {} (tolerance ±{}).",
+                "{title} is {}, and you gave {}: {}{}.",
                 exercise.figure(&cell).unwrap_or_default(),
-                figure::short(answer, digits + 2),
+                figure::short(typed.value, digits + 2),
                 if is_right { "right" } else { "wrong" },
-                figure::fixed(marker.tolerance(), digits),
+                accepted.map(|runs| format!(" (accepted: {runs})")).unwrap_or_default(),
             )));
             lines
         }

@@ -3,7 +3,7 @@
 use super::worksheet::Worksheet;
 use crate::figure;
 use crate::lesson::Exercise;
-use crate::marking::{Mark, Marker, Slip};
+use crate::marking::{self, Mark, Marker, Slip};
 use crate::sheet::{Cell, Name, Value};
 
 pub struct Accepted {
@@ -62,21 +62,24 @@ impl Accepted {
         values
     }
 
+    /// All the right answers, as ranges from lowest to highest.
+    pub fn ranges(&self, cell: &Cell) -> Vec<[f64; 2]> {
+        marking::joined(self.markers.iter().flat_map(|marker| marker.ranges(cell)).collect(), 0.0)
+    }
+
     /// The right answers that have just the decimals asked for, as runs from lowest to highest.
     pub fn runs(&self, cell: &Cell) -> Vec<[f64; 2]> {
-        const NOISE: f64 = 1e-6;
-        let unit = self.tolerance();
-        let mut values = self.values(cell);
-        values.sort_by(f64::total_cmp);
-        let mut runs: Vec<[f64; 2]> = Vec::new();
-        for units in values.into_iter().map(|value| value / unit) {
-            let (low, high) = ((units - 1.0 - NOISE).ceil(), (units + 1.0 + NOISE).floor());
-            match runs.last_mut() {
-                Some([_, end]) if low <= *end + 1.0 => *end = high,
-                _ => runs.push([low, high]),
-            }
-        }
-        runs.into_iter().map(|run| run.map(|units| units * unit)).collect()
+        marking::runs(&self.ranges(cell), self.digits)
+    }
+
+    /// No answer below this is right, however near to an honest value.
+    pub fn floor(&self, cell: &Cell) -> f64 {
+        self.markers[0].diagnoser(&cell.name).ways.floor()
+    }
+
+    /// A mark for each of one student's `wrong` answers, on the evidence of them all.
+    pub fn diagnose_all(&self, wrong: &[(Cell, f64)]) -> Vec<Mark> {
+        self.markers[0].diagnose_all(wrong)
     }
 
     /// What each slip gives, likeliest first.

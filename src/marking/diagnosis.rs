@@ -1,51 +1,17 @@
 //! Replaying a value with each slip, to see which of them gives a wrong answer.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
-use super::honest::{self, Ways, is_near};
-use crate::figure;
-use crate::lesson::{Exercise, Lesson};
+use super::Slip;
+use super::derived::{self, is_in_reach};
+use super::evidence::{Case, Explanation, fit};
+use super::honest::{Ways, is_near};
+use crate::lesson::Exercise;
 use crate::sheet::slips::{self, Variant, owner};
-use crate::sheet::{Arithmetic, Cell, Formula, Matrix, Name, Sheet, Work};
-
-/// From this many decimals on, a slip far upstream seldom fits by chance.
-const TELLING_DIGITS: usize = 4;
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Slip {
-    pub id: String,
-    pub mistake: String,
-    pub remedy: String,
-}
-
-/// A slip that gives the answer typed.
-#[derive(Clone, Debug)]
-pub struct Finding {
-    pub slip: Slip,
-    /// Otherwise it may fit by chance, and is only a possibility.
-    pub is_certain: bool,
-    pub made_in: Cell,
-    /// The learner's likely working of `made_in`.
-    pub working: Option<Arithmetic>,
-}
-
-impl Slip {
-    /// The words for `id`: those of the lesson's first entry that has them, else the built-in ones.
-    pub fn named(lesson: &Lesson, id: &str) -> Option<Self> {
-        let own = || lesson.slips.iter().filter(|slip| slip.id == id);
-        let known = slips::known(id);
-        let mistake = own().find_map(|slip| slip.mistake.as_deref());
-        let remedy = own().find_map(|slip| slip.remedy.as_deref());
-        Some(Self {
-            id: id.to_owned(),
-            mistake: mistake.or(known.map(|known| known.mistake))?.to_owned(),
-            remedy: remedy.or(known.map(|known| known.remedy))?.to_owned(),
-        })
-    }
-}
+use crate::sheet::{Cell, Formula, Matrix, Name, Sheet};
 
 /// One value as one slip leaves it.
 pub struct Replay {
@@ -53,20 +19,27 @@ pub struct Replay {
     pub formulas: Vec<(Name, Formula)>,
     /// Whether the slip is made in the value's own formula, and not further up.
     pub is_own: bool,
+    pub is_habit: bool,
     pub matrix: Matrix,
 }
 
 /// What a slip gives for one cell.
-pub struct Outcome<'a> {
+pub struct Outcome {
     pub slip: Slip,
     pub value: f64,
     pub is_own: bool,
-    source: Source<'a>,
 }
 
-enum Source<'a> {
-    Formulas(&'a Replay),
-    Arithmetic(Work),
+impl Replay {
+    /// On the scale of [`Case`]: the share of wrong answers that come about in just this way.
+    fn weight(&self) -> f64 {
+        let own = match (slips::is_general(&self.slip.id), self.is_habit) {
+            (false, true) => 0.15,
+            (false, false) => 0.04,
+            (true, _) => 0.02,
+        };
+        if self.is_own { own } else { own / 12.0 }
+    }
 }
 
 /// One value of an exercise: its honest values, and what the slips make of it.
@@ -88,7 +61,7 @@ impl Diagnoser {
         Self {
             exercise: exercise.clone(),
             name: name.clone(),
-            ways: Ways::new(sheet, name, exercise.digits),
+            ways: Ways::with_methods(sheet, name, exercise.digits),
             replays: OnceLock::new(),
         }
     }
@@ -106,45 +79,58 @@ impl Diagnoser {
             let mut variants: Vec<Variant> = Vec::new();
             for mut variant in of_lesson.chain(slips::variants(sheet)) {
                 variant.formulas.retain(|(name, _)| sources.contains(name));
-                if !variants.iter().any(|earlier| earlier.formulas == variant.formulas) {
+                let is_own =
+                    variant.formulas.iter().all(|(name, _)| owner(name) == owner(&self.name));
+                let is_far_fetched = !is_own && !variant.is_habit && slips::is_general(&variant.id);
+                if !is_far_fetched
+                    && !variants.iter().any(|earlier| earlier.formulas == variant.formulas)
+                {
                     variants.push(variant);
                 }
             }
-            let replay = |variant: Variant| Some((!variant.is_habit, self.replay(variant)?));
+            let replay = |variant| self.replay(variant);
             let mut replays: Vec<_> = variants.into_par_iter().filter_map(replay).collect();
-            replays.sort_by_key(|(is_lapse, replay)| (!replay.is_own, *is_lapse));
-            replays.into_iter().map(|(_, replay)| replay).collect()
+            replays.sort_by_key(|replay| {
+                (!replay.is_own, slips::is_general(&replay.slip.id), !replay.is_habit)
+            });
+            replays
         })
     }
 
-    fn replay(&self, Variant { id, formulas, .. }: Variant) -> Option<Replay> {
+    fn replay(&self, Variant { id, formulas, is_habit }: Variant) -> Option<Replay> {
         let right = self.ways.exact.matrix(&self.name).ok().filter(|_| !formulas.is_empty())?;
         let matrix = self.slipped(&formulas)?.matrix(&self.name).ok()?.clone();
         if matrix.cells.dim() != right.cells.dim() || matrix.cells == right.cells {
             return None;
         }
         let is_own = formulas.iter().all(|(name, _)| owner(name) == owner(&self.name));
-        Some(Replay { slip: Slip::named(&self.exercise.lesson, &id)?, formulas, is_own, matrix })
+        Some(Replay {
+            slip: Slip::named(&self.exercise.lesson, &id)?,
+            formulas,
+            is_own,
+            is_habit,
+            matrix,
+        })
     }
 
     pub fn slipped(&self, formulas: &[(Name, Formula)]) -> Option<Sheet> {
         self.ways.exact.with_formulas(formulas.iter().cloned()).ok()
     }
 
-    /// What each slip gives for `cell`, where that would be marked wrong, likeliest first.
-    pub fn outcomes(&self, cell: &Cell) -> Vec<Outcome<'_>> {
-        let replayed = self.replays().iter().filter_map(|replay| {
+    /// What each slip but the general ones gives for `cell`, where that would be marked wrong,
+    /// likeliest first.
+    pub fn outcomes(&self, cell: &Cell) -> Vec<Outcome> {
+        let particular = self.replays().iter().filter(|replay| !slips::is_general(&replay.slip.id));
+        let replayed = particular.filter_map(|replay| {
             let value = *replay.matrix.cells.get((cell.row, cell.column))?;
-            let (slip, is_own) = (replay.slip.clone(), replay.is_own);
-            Some(Outcome { slip, value, is_own, source: Source::Formulas(replay) })
+            Some(Outcome { slip: replay.slip.clone(), value, is_own: replay.is_own })
         });
         let work = self.ways.exact.work(cell);
-        let miscalculated =
-            work.iter().flat_map(slips::miscalculations).filter_map(|(id, work)| {
-                let (slip, value) = (Slip::named(&self.exercise.lesson, id)?, work.value());
-                let source = Source::Arithmetic(work);
-                value.is_finite().then_some(Outcome { slip, value, is_own: true, source })
-            });
+        let miscalculated = work.iter().flat_map(slips::miscalculations).filter_map(|misstep| {
+            let (slip, value) =
+                (Slip::named(&self.exercise.lesson, misstep.id)?, misstep.work.value());
+            value.is_finite().then_some(Outcome { slip, value, is_own: true })
+        });
         let honest = self.ways.values(cell);
         let is_wrong = |outcome: &Outcome| {
             !honest.iter().any(|&value| is_near(outcome.value, value, self.exercise.digits))
@@ -154,62 +140,53 @@ impl Diagnoser {
         outcomes
     }
 
-    /// The slips that give `answer`, each once, likeliest first.
-    pub fn findings(&self, cell: &Cell, answer: f64) -> Vec<Finding> {
+    /// All the ways to a wrong `answer`.
+    pub fn case(&self, cell: &Cell, answer: f64) -> Case {
         let digits = self.exercise.digits;
-        // Whoever slips also rounds, which moves the number a little further.
-        let reach = honest::tolerance(digits) * 4.0 * answer.abs().clamp(2.0, 25.0);
-        let is_hit = |outcome: &Outcome| is_near(answer, outcome.value, digits);
-        let mut outcomes = self.outcomes(cell);
-        outcomes.retain(|outcome| is_hit(outcome) || (outcome.value - answer).abs() <= reach);
-        outcomes.sort_by_key(|outcome| (!outcome.is_own, !is_hit(outcome)));
+        let right = self.ways.exact.number(cell).unwrap_or_default();
+        let value = |replay: &Replay| replay.matrix.cells.get((cell.row, cell.column)).copied();
+        let is_moved = |value: f64| !is_near(value, right, digits);
+        let mut near: Vec<&Replay> = self.replays().iter().collect();
+        near.retain(|replay| {
+            value(replay).is_some_and(|value| is_moved(value) && is_in_reach(answer, value, digits))
+        });
+        near.sort_by_key(|replay| {
+            (!replay.is_own, !value(replay).is_some_and(|value| is_near(answer, value, digits)))
+        });
         let first_to_fit = |id: &str| {
-            let mut forms = outcomes.iter().enumerate().filter(|(_, form)| form.slip.id == id);
-            forms.find_map(|(rank, outcome)| {
-                let (made_in, working) = self.explain(cell, answer, outcome)?;
-                let is_certain =
-                    outcome.is_own || digits >= TELLING_DIGITS && !figure::is_whole(answer);
-                Some((rank, Finding { slip: outcome.slip.clone(), is_certain, made_in, working }))
-            })
+            let mut forms = near.iter().enumerate().filter(|(_, replay)| replay.slip.id == id);
+            forms.find_map(|(rank, replay)| Some((rank, self.explain(cell, answer, replay)?)))
         };
-        let ids: BTreeSet<&str> = outcomes.iter().map(|outcome| &*outcome.slip.id).collect();
-        let by_rank: BTreeMap<_, _> = ids.into_par_iter().filter_map(first_to_fit).collect();
-        by_rank.into_values().collect()
+        let ids: BTreeSet<&str> = near.iter().map(|replay| &*replay.slip.id).collect();
+        let mut replayed: Vec<_> = ids.into_par_iter().filter_map(first_to_fit).collect();
+        replayed.sort_by_key(|(rank, _)| *rank);
+        let mut found: Vec<Explanation> = replayed.into_iter().map(|(_, way)| way).collect();
+        found.extend(derived::explanations(&self.exercise, cell, answer));
+        Case::new(cell, answer, right, digits, found)
     }
 
     /// Where the slip was made and how that cell was worked, if the slip can give `answer`.
-    fn explain(
-        &self,
-        cell: &Cell,
-        answer: f64,
-        outcome: &Outcome,
-    ) -> Option<(Cell, Option<Arithmetic>)> {
+    fn explain(&self, cell: &Cell, answer: f64, replay: &Replay) -> Option<Explanation> {
         let digits = self.exercise.digits;
-        let written = |exact: &Work| {
-            // The figures on show are the ones that the learner will recognise.
-            let shown = honest::with_figures(exact, digits);
-            let is_theirs = is_near(answer, shown.value(), digits + 1)
-                || figure::round(shown.value(), digits) == answer;
-            let work = if is_theirs { &shown } else { exact };
-            let decimals = if figure::is_whole(work.value()) { 0 } else { digits };
-            Arithmetic::new(work, work.value(), decimals, digits, false)
-        };
-        match &outcome.source {
-            Source::Arithmetic(work) => {
-                let mut values =
-                    honest::from_figures(work, digits).into_iter().chain([work.value()]);
-                let fits = values.any(|value| is_near(answer, value, digits));
-                fits.then(|| (cell.clone(), Some(written(work))))
-            }
-            Source::Formulas(replay) => {
-                let ways = Ways::new(self.slipped(&replay.formulas)?, &self.name, digits);
-                ways.accept(cell, answer).then(|| {
-                    let origin = self.origin(&ways.exact, cell);
-                    let working = ways.exact.work(&origin).as_ref().map(written);
-                    (origin, working)
-                })
-            }
+        let ways = Ways::new(self.slipped(&replay.formulas)?, &self.name, digits);
+        let mut best = fit(answer, ways.exact.number(cell)?, digits);
+        // Whoever slips also rounds, which moves the number a little further.
+        if best == 0.0 || best < 1.0 && replay.is_own {
+            best = ways
+                .values(cell)
+                .into_iter()
+                .map(|value| fit(answer, value, digits))
+                .fold(0.0, f64::max);
         }
+        let made_in = (best > 0.0).then(|| self.origin(&ways.exact, cell))?;
+        Some(Explanation {
+            id: replay.slip.id.clone(),
+            form: if replay.is_habit { replay.slip.id.clone() } else { String::new() },
+            detail: None,
+            weight: replay.weight() * best,
+            work: ways.exact.work(&made_in).map(|work| work.plain()),
+            made_in,
+        })
     }
 
     /// Follows the most altered operand up from `cell`, to a cell whose operands are all right.

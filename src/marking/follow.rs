@@ -3,7 +3,8 @@
 use std::collections::{HashMap, HashSet};
 
 use super::Marker;
-use super::honest::Ways;
+use super::diagnosis::Replay;
+use super::honest::{Ways, is_near};
 use crate::sheet::{Cell, Sheet, slips};
 
 /// The learner's wrong cells that `answer` follows from, if it follows from their answers. There
@@ -21,7 +22,7 @@ pub fn followed(
     if typed.is_empty() {
         return None;
     }
-    let own = Ways::new(sheet.with_cells(typed.clone()), &cell.name, marker.digits());
+    let own = Ways::with_methods(sheet.with_cells(typed.clone()), &cell.name, marker.digits());
     if !own.accept(cell, answer) {
         return None;
     }
@@ -41,10 +42,16 @@ pub fn followed(
 fn is_idle(marker: &Marker, cell: &Cell, typed: &HashMap<Cell, f64>) -> bool {
     let Some(&answer) = typed.get(cell) else { return false };
     if answer == 0.0 {
-        let is_habit = |id: &str| slips::known(id).is_none_or(|slip| slip.is_habit);
-        let findings = || marker.diagnoser(&cell.name).findings(cell, 0.0);
+        let is_own_habit = |replay: &Replay| {
+            let gives_zero = replay
+                .matrix
+                .cells
+                .get((cell.row, cell.column))
+                .is_some_and(|&value| is_near(0.0, value, marker.digits()));
+            gives_zero && replay.is_own && replay.is_habit && !slips::is_general(&replay.slip.id)
+        };
         return !marker.is_right(cell, 0.0)
-            && !findings().iter().any(|found| found.is_certain && is_habit(&found.slip.id));
+            && !marker.diagnoser(&cell.name).replays().iter().any(is_own_habit);
     }
     let made_of = marker.exercise().sheet.operands(cell);
     !made_of.is_empty() && made_of.iter().all(|operand| is_idle(marker, operand, typed))

@@ -1,10 +1,11 @@
-//! The numbers that correct work can lead to, which depend on where the worker rounds.
+//! The numbers that correct work can lead to, which depend on the method and on the rounding.
 
 use std::sync::OnceLock;
 
+use super::methods::methods;
 use crate::figure;
 use crate::sheet::slips::owner;
-use crate::sheet::{Cell, Entry, Name, Rounding, Sheet, Value, Work};
+use crate::sheet::{Cell, Entry, Formula, Name, Rounding, Sheet, Value, Work};
 
 /// One unit of the last of `digits` decimals.
 pub fn tolerance(digits: usize) -> f64 {
@@ -17,25 +18,68 @@ pub fn is_near(answer: f64, value: f64, digits: usize) -> bool {
     answer == value || (answer - value).abs() <= tolerance(digits) * (1.0 + 1e-9) + noise
 }
 
+/// `ranges` from lowest to highest, with those joined that lie no more than `gap` apart.
+pub fn joined(mut ranges: Vec<[f64; 2]>, gap: f64) -> Vec<[f64; 2]> {
+    ranges.sort_by(|a, b| a[0].total_cmp(&b[0]));
+    let mut joined: Vec<[f64; 2]> = Vec::new();
+    for [low, high] in ranges {
+        match joined.last_mut() {
+            Some([_, end]) if low <= *end + gap => *end = end.max(high),
+            _ => joined.push([low, high]),
+        }
+    }
+    joined
+}
+
+/// The answers in `ranges` that have just `digits` decimals, as runs from lowest to highest.
+pub fn runs(ranges: &[[f64; 2]], digits: usize) -> Vec<[f64; 2]> {
+    const NOISE: f64 = 1e-6;
+    let unit = tolerance(digits);
+    let in_units =
+        |[low, high]: &[f64; 2]| [(low / unit - NOISE).ceil(), (high / unit + NOISE).floor()];
+    let runs = joined(ranges.iter().map(in_units).collect(), 1.0);
+    runs.into_iter().map(|run| run.map(|units| units * unit)).collect()
+}
+
+/// `1.44 to 1.47`. A masked cell has none.
+pub fn runs_in_words(runs: &[[f64; 2]], digits: usize) -> Option<String> {
+    let run = |ends: &[f64; 2]| ends.map(|end| figure::fixed(end, digits)).join(" to ");
+    let runs: Vec<String> = runs.iter().filter(|ends| ends[0].is_finite()).map(run).collect();
+    (!runs.is_empty()).then(|| runs.join(", "))
+}
+
 /// The ways of working out one value of a sheet.
 pub struct Ways {
     pub exact: Sheet,
     name: Name,
     digits: usize,
     on_paper: OnceLock<Vec<Sheet>>,
+    /// None where only the sheet's own method counts.
+    by_other_methods: Option<OnceLock<Vec<Sheet>>>,
 }
 
 impl Ways {
     pub fn new(exact: Sheet, name: &Name, digits: usize) -> Self {
-        Self { exact, name: name.clone(), digits, on_paper: OnceLock::new() }
+        Self {
+            exact,
+            name: name.clone(),
+            digits,
+            on_paper: OnceLock::new(),
+            by_other_methods: None,
+        }
+    }
+
+    /// With the other honest methods too, which take longer to work out.
+    pub fn with_methods(exact: Sheet, name: &Name, digits: usize) -> Self {
+        Self { by_other_methods: Some(OnceLock::new()), ..Self::new(exact, name, digits) }
     }
 
     /// The exact value first, then each other that some way gives.
     pub fn values(&self, cell: &Cell) -> Vec<f64> {
         let by_working = self.exact.work(cell).map(|work| from_figures(&work, self.digits));
-        let by_sheet = self.on_paper().iter().filter_map(|sheet| sheet.number(cell));
+        let sheets = self.on_paper().iter().chain(self.by_other_methods());
         let mut values = Vec::from_iter(self.exact.number(cell));
-        for value in by_working.into_iter().flatten().chain(by_sheet) {
+        for value in by_working.into_iter().flatten().chain(sheets.filter_map(|s| s.number(cell))) {
             if value.is_finite() && !values.iter().any(|known| (known - value).abs() < 1e-12) {
                 values.push(value);
             }
@@ -43,10 +87,61 @@ impl Ways {
         values
     }
 
+    /// No answer below this is right, however near: a probability is never negative.
+    pub fn floor(&self) -> f64 {
+        fn is_never_negative(sheet: &Sheet, formula: &Formula) -> bool {
+            match formula {
+                Formula::Name(name) => sheet
+                    .entry(name)
+                    .and_then(Entry::formula)
+                    .is_some_and(|f| is_never_negative(sheet, f)),
+                Formula::Call(function, arguments) => match function.name {
+                    "safe_exp" | "exp" => true,
+                    "pick" | "[]" | ".T" | "rowsum" => is_never_negative(sheet, &arguments[0]),
+                    _ => function.gives_weights,
+                },
+                _ => false,
+            }
+        }
+        let has_negatives =
+            self.exact.matrix(&self.name).is_ok_and(|m| m.cells.iter().any(|&x| x < 0.0));
+        match !has_negatives && is_never_negative(&self.exact, &Formula::Name(self.name.clone())) {
+            true => 0.0,
+            false => f64::NEG_INFINITY,
+        }
+    }
+
     /// Whether some way gives `answer`.
     pub fn accept(&self, cell: &Cell, answer: f64) -> bool {
         let is_near = |value| is_near(answer, value, self.digits);
-        self.exact.number(cell).is_some_and(is_near) || self.values(cell).into_iter().any(is_near)
+        let is_on_paper =
+            || self.on_paper().iter().filter_map(|sheet| sheet.number(cell)).any(is_near);
+        answer >= self.floor()
+            && (self.exact.number(cell).is_some_and(is_near)
+                || is_on_paper()
+                || self.values(cell).into_iter().any(is_near))
+    }
+
+    /// The sheet's own method with halves rounded to even, and each other method exactly and on paper.
+    fn by_other_methods(&self) -> &[Sheet] {
+        let Some(sheets) = &self.by_other_methods else { return &[] };
+        sheets.get_or_init(|| {
+            let (digits, on_paper) = (self.digits, self.on_paper());
+            let mut sheets: Vec<Sheet> =
+                on_paper.iter().filter_map(Sheet::with_halves_to_even).collect();
+            for method in methods(&self.exact, digits) {
+                let Ok(exact) = self.exact.with_formulas(method.clone()) else { continue };
+                // Subtracting the maximum changes only the parts, so those are what is rounded.
+                let by_parts =
+                    on_paper.iter().filter(|sheet| sheet.rounding().is_none_or(|r| r.of_parts));
+                let rounded: Vec<Sheet> =
+                    by_parts.filter_map(|sheet| sheet.with_formulas(method.clone()).ok()).collect();
+                sheets.extend(rounded.first().and_then(Sheet::with_halves_to_even));
+                sheets.extend(rounded);
+                sheets.push(exact);
+            }
+            sheets
+        })
     }
 
     /// Rounded at every stage, with and without the parts of an operation such as softmax, from
@@ -58,9 +153,10 @@ impl Ways {
             let made = self.exact.entries().filter(|e| e.is_input() && e.formula().is_some());
             let given = made.filter_map(|e| Some((e.name().clone(), e.value.clone().ok()?)));
             let (sheet, digits) = (&self.exact.with_values(given), self.digits);
-            let mut sheets = vec![sheet.rounded(Rounding { digits, of_parts: true })];
+            let mut sheets =
+                vec![sheet.rounded(Rounding { digits, of_parts: true, to_even: false })];
             if sheet.entries().any(Entry::is_part) {
-                sheets.push(sheet.rounded(Rounding { digits, of_parts: false }));
+                sheets.push(sheet.rounded(Rounding { digits, of_parts: false, to_even: false }));
             }
             let inputs = self.as_shown(sheet.entries().filter(|entry| entry.is_input()));
             if !inputs.is_empty() {

@@ -4,7 +4,9 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::diagnosis::Diagnoser;
-use super::{Finding, Slip, follow, honest};
+use super::evidence::Case;
+use super::{Finding, Slip, follow, honest, typed};
+use crate::input::answer::Expression;
 use crate::lesson::Exercise;
 use crate::sheet::slips::owner;
 use crate::sheet::{Cell, Name};
@@ -26,15 +28,49 @@ pub struct Mark {
     pub feedback: String,
 }
 
+impl Mark {
+    /// The slip that the evidence proves. A mere possibility is never held against a learner.
+    pub fn proved(&self) -> Option<&Slip> {
+        self.findings.first().filter(|finding| finding.is_certain).map(|finding| &finding.slip)
+    }
+
+    /// Whether the answer is wrong, and its cause is still to be found.
+    pub fn is_unexplained(&self) -> bool {
+        self.verdict == Verdict::Wrong && self.proved().is_none()
+    }
+}
+
+/// An answer, and all else that bears on its mark.
+#[derive(Clone, Copy, Default)]
+pub struct Attempt<'a> {
+    pub answer: f64,
+    /// The arithmetic that was typed for it.
+    pub typed: Option<&'a Expression>,
+    /// The learner's own earlier answers, for follow-through.
+    pub earlier: &'a [(Cell, f64)],
+    /// The learner's other wrong answers. A slip that explains several is the likelier for it.
+    pub also_wrong: &'a [(Cell, f64)],
+    /// Whether the operands were given, so that no earlier slip can be behind it.
+    pub is_alone: bool,
+}
+
+impl<'a> Attempt<'a> {
+    pub fn typed(expression: &'a Expression) -> Self {
+        Self { answer: expression.value, typed: Some(expression), ..Self::default() }
+    }
+}
+
 /// Keeps what it has replayed, so that marking many cells is cheap.
 pub struct Marker {
     exercise: Exercise,
     diagnosers: Mutex<HashMap<Name, Arc<Diagnoser>>>,
+    /// The latest wrong answer to each cell, which a pattern looks at again.
+    cases: Mutex<HashMap<Cell, Case>>,
 }
 
 impl Marker {
     pub fn new(exercise: &Exercise) -> Self {
-        Self { exercise: exercise.clone(), diagnosers: Mutex::default() }
+        Self { exercise: exercise.clone(), diagnosers: Mutex::default(), cases: Mutex::default() }
     }
 
     pub fn exercise(&self) -> &Exercise {
@@ -59,6 +95,13 @@ impl Marker {
     /// The exact value first, then what each way of rounding gives.
     pub fn honest_values(&self, cell: &Cell) -> Vec<f64> {
         self.diagnoser(&cell.name).ways.values(cell)
+    }
+
+    /// All the right answers, as ranges from lowest to highest.
+    pub fn ranges(&self, cell: &Cell) -> Vec<[f64; 2]> {
+        let (floor, unit) = (self.diagnoser(&cell.name).ways.floor(), self.tolerance());
+        let around = |value: f64| [(value - unit).max(floor), value + unit];
+        honest::joined(self.honest_values(cell).into_iter().map(around).collect(), 0.0)
     }
 
     pub fn is_right(&self, cell: &Cell, answer: f64) -> bool {
@@ -105,6 +148,16 @@ impl Marker {
 
     /// `earlier` holds the learner's own earlier answers, for follow-through.
     pub fn mark(&self, cell: &Cell, answer: f64, earlier: &[(Cell, f64)]) -> Mark {
+        self.judge(cell, Attempt { answer, earlier, ..Attempt::default() })
+    }
+
+    /// Marks an answer for which the operands were given, so that no earlier slip can be behind it.
+    pub fn mark_alone(&self, cell: &Cell, answer: f64) -> Mark {
+        self.judge(cell, Attempt { answer, is_alone: true, ..Attempt::default() })
+    }
+
+    pub fn judge(&self, cell: &Cell, attempt: Attempt) -> Mark {
+        let Attempt { answer, earlier, .. } = attempt;
         let plain = |verdict, feedback| Mark { verdict, findings: Vec::new(), feedback };
         let followed = match self.is_right(cell, answer) {
             true => Some(Vec::new()),
@@ -117,9 +170,11 @@ impl Marker {
             {
                 plain(Verdict::Right, "Right.".to_owned())
             }
-            Some([]) => {
-                plain(Verdict::Right, "Right: rounding on the way gives your number.".to_owned())
-            }
+            Some([]) => plain(
+                Verdict::Right,
+                "Right: rounding on the way, or another sound method, gives your number."
+                    .to_owned(),
+            ),
             Some([first, others @ ..]) => {
                 let first = self.exercise.sheet.title(first);
                 let from = match others.len() {
@@ -130,68 +185,57 @@ impl Marker {
                 plain(Verdict::FollowThrough, feedback)
             }
             None => {
-                let findings = self.diagnoser(&cell.name).findings(cell, answer);
-                let feedback = self.feedback(cell, &findings);
-                Mark { verdict: Verdict::Wrong, findings, feedback }
+                let mut case = self.case(cell, answer);
+                if attempt.is_alone {
+                    case.explanations.retain(|way| owner(&way.made_in.name) == owner(&cell.name));
+                }
+                let others: Vec<Case> = attempt
+                    .also_wrong
+                    .iter()
+                    .map(|(cell, answer)| self.case(cell, *answer))
+                    .collect();
+                let case = case.among(others.iter());
+                self.wrong(
+                    cell,
+                    match attempt.typed {
+                        Some(expression) => typed::findings(&self.exercise, case, expression),
+                        None => case.findings(&self.exercise),
+                    },
+                )
             }
         }
     }
 
-    /// Marks an answer for which the operands were given, so that no earlier slip can be behind it.
-    pub fn mark_alone(&self, cell: &Cell, answer: f64) -> Mark {
-        let mut mark = self.mark(cell, answer, &[]);
-        if mark.verdict == Verdict::Wrong {
-            mark.findings.retain(|finding| owner(&finding.made_in.name) == owner(&cell.name));
-            mark.feedback = self.feedback(cell, &mark.findings);
-        }
-        mark
+    /// A mark for each of one student's `wrong` answers, on the evidence of them all.
+    pub fn diagnose_all(&self, wrong: &[(Cell, f64)]) -> Vec<Mark> {
+        let cases: Vec<Case> =
+            wrong.iter().map(|(cell, answer)| self.case(cell, *answer)).collect();
+        let mark =
+            |case: &Case| self.wrong(&case.cell, case.among(cases.iter()).findings(&self.exercise));
+        cases.iter().map(mark).collect()
     }
 
-    fn feedback(&self, cell: &Cell, findings: &[Finding]) -> String {
-        let Some(first) = findings.first() else {
-            return "No known slip gives this number. Check your steps against the working."
-                .to_owned();
-        };
-        let sentences = [
-            Some(first.sentence(&self.exercise, cell)),
-            Some(first.slip.remedy.clone()),
-            Finding::alternatives(findings),
-        ];
-        sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
-    }
-}
-
-impl Finding {
-    /// The mistake, with where it was made if that is not `asked`, and how sure that is.
-    pub fn sentence(&self, exercise: &Exercise, asked: &Cell) -> String {
-        let (mistake, place) = (&self.slip.mistake, exercise.sheet.title(&self.made_in));
-        match (self.is_certain, self.made_in == *asked) {
-            (true, true) => mistake.clone(),
-            (true, false) => format!("In {place}: {}", continuing(mistake)),
-            (false, _) => format!("One possibility, back in {place}: {}", continuing(mistake)),
-        }
-    }
-
-    /// A sentence on the findings that are as likely as the first, if there are any.
-    pub fn alternatives(findings: &[Self]) -> Option<String> {
-        let (first, others) = findings.split_first()?;
-        let mut others = others.iter().filter(|other| other.is_certain == first.is_certain);
-        let second = continuing(&others.next()?.slip.mistake);
-        Some(match others.count() {
-            0 => format!("Another slip gives this number too: {second}"),
-            more => format!("{} other slips give this number too. One: {second}", more + 1),
+    fn case(&self, cell: &Cell, answer: f64) -> Case {
+        let cases = || self.cases.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = cases().get(cell).filter(|case| case.answer == answer).cloned();
+        known.unwrap_or_else(|| {
+            let case = self.diagnoser(&cell.name).case(cell, answer);
+            cases().insert(cell.clone(), case.clone());
+            case
         })
     }
-}
 
-/// A sentence as it reads after a colon. A name such as `Rp`, or `A` in `A and C`, keeps its case.
-fn continuing(sentence: &str) -> String {
-    let mut words = sentence.split(' ');
-    let (first, second) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
-    let is_word = first.len() > 2 && first.chars().skip(1).all(char::is_lowercase);
-    let is_article = ["A", "An"].contains(&first) && !["and", "was", "is", "or"].contains(&second);
-    match is_word || is_article {
-        true => first.to_lowercase() + &sentence[first.len()..],
-        false => sentence.to_owned(),
+    fn wrong(&self, cell: &Cell, findings: Vec<Finding>) -> Mark {
+        let feedback = match findings.first() {
+            None => {
+                "No known slip gives this number. Check your steps against the working.".to_owned()
+            }
+            Some(first) => {
+                let mut sentences = vec![first.sentence(&self.exercise, cell), first.remedy()];
+                sentences.extend(Finding::alternatives(&findings));
+                sentences.join(" ")
+            }
+        };
+        Mark { verdict: Verdict::Wrong, findings, feedback }
     }
 }

@@ -21,6 +21,16 @@ pub struct Pin {
     pub is_off: bool,
 }
 
+/// Where someone who works on paper rounds, and how.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Rounding {
+    pub digits: usize,
+    /// Whether parts such as `P.exp` are written down too, or stay inside the calculator.
+    pub of_parts: bool,
+    /// Whether halves go to the even neighbour, and not away from zero.
+    pub to_even: bool,
+}
+
 #[derive(Debug)]
 pub struct Entry {
     pub(super) rule: Arc<Rule>,
@@ -39,7 +49,7 @@ impl Entry {
         pin: Pin,
         evaluator: &mut Evaluator,
         by_parts: bool,
-        rounding: Option<usize>,
+        rounding: Option<Rounding>,
     ) -> Self {
         let spent = evaluator.spent;
         let kernel = rule.kernel.as_ref().map(|kernel| evaluator.evaluate(kernel));
@@ -58,8 +68,11 @@ impl Entry {
         };
         let own = own.map(|value| match value {
             Value::Matrix(mut matrix) => {
-                if let Some(digits) = rounding.filter(|_| !rule.definition.is_input) {
-                    matrix.cells.mapv_inplace(|cell| figure::round(cell, digits));
+                if let Some(Rounding { digits, to_even, .. }) =
+                    rounding.filter(|_| !rule.definition.is_input)
+                {
+                    let round = if to_even { figure::round_to_even } else { figure::round };
+                    matrix.cells.mapv_inplace(|cell| round(cell, digits));
                 }
                 let rows =
                     labels(&rule.definition.rows, &matrix.row_labels, matrix.rows(), evaluator);

@@ -61,17 +61,34 @@ pub fn wrong_methods(work: &Work) -> Vec<Misstep> {
     rules.iter().flat_map(|rule| anywhere(work, rule)).collect()
 }
 
+/// The missteps in the last operation of a plain working, with its operands taken as right.
+pub fn in_last_step(work: &Work, digits: usize) -> Vec<Misstep> {
+    let mut found =
+        [miscalculations(work), operations::operations(work), sums::sums(work)].concat();
+    found.extend(pen::in_result(work, digits));
+    found
+}
+
 impl Desk<'_> {
     /// Every misstep in the working, whose numbers are shown to `digits` decimals.
     pub fn missteps(&self, digits: usize) -> Vec<Misstep> {
-        let mut found = miscalculations(self.work);
-        found.extend(self.habits());
-        found.extend(self.wrong_operands());
+        let mut found = self.misreadings(digits);
+        found.extend(wrong_methods(self.work));
+        found.extend(self.other_constants());
         found.extend(self.other_cells());
         found.extend(self.extra_steps());
         found.extend(self.regrouped());
-        found.extend(pen::pen(self.work, digits));
+        found.extend(pen::in_result(self.work, digits));
         found.push(self.masked());
+        found
+    }
+
+    /// The missteps in taking the numbers from their matrices.
+    pub fn misreadings(&self, digits: usize) -> Vec<Misstep> {
+        let mut found = miscalculations(self.work);
+        found.extend(self.wrong_operands());
+        found.extend(self.other_matrices());
+        found.extend(pen::in_operands(self.work, digits));
         found
     }
 

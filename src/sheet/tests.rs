@@ -244,7 +244,8 @@ fn a_row_that_rounds_to_nothing_leaves_the_other_rows_on_paper() {
         Sheet::new([given("z", array![[-9.0, -9.0], [0.0, 1.0]]), computed("p", "softmax(z)")]);
     // 1 / (1 + 2.72) and 2.72 / (1 + 2.72)
     assert_eq!(
-        rows(&sheet.unwrap().rounded(Rounding { digits: 2, of_parts: true }), "p")[1],
+        rows(&sheet.unwrap().rounded(Rounding { digits: 2, of_parts: true, to_even: false }), "p")
+            [1],
         [0.27, 0.73]
     );
 }

@@ -39,7 +39,7 @@ pub fn marking(scene: &Scene, cell: &Cell, mark: &Mark, room: Size) -> Sketch {
     let mistake = theme.strong(finding.sentence(scene.exercise, cell));
     let mut sketch = text::hanging(vec![sign], [mistake], room.width);
     let indented = |words| text::hanging(vec![theme.plain("  ")], [words], room.width);
-    let remedy = indented(theme.plain(&finding.slip.remedy));
+    let remedy = indented(theme.plain(finding.remedy()));
     let others = Finding::alternatives(&mark.findings).map(|words| indented(theme.faint(words)));
 
     let mut height = room.height.saturating_sub(sketch.height + remedy.height);
@@ -57,7 +57,9 @@ fn workings(scene: &Scene, asked: &Cell, finding: &Finding, room: Size) -> Sketc
     let (theme, cell) = (scene.theme, &finding.made_in);
     let is_secret = (scene.is_hidden)(asked) && (scene.is_hidden)(cell);
     let right = scene.sheet().arithmetic(cell, scene.exercise.digits).filter(|_| !is_secret);
-    let sides = [(theme.bad("likely "), &finding.working), (theme.good("right  "), &right)];
+    let theirs = format!("{:7}", finding.likelihood());
+    let theirs = if finding.is_certain { theme.bad(theirs) } else { theme.faint(theirs) };
+    let sides = [(theirs, &finding.working), (theme.good("right  "), &right)];
     let in_form = |has_middle: bool, is_one_line: bool| {
         let mut sketch = Sketch::default();
         for (label, arithmetic) in &sides {

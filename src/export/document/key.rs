@@ -94,8 +94,9 @@ fn answers(worksheet: &Worksheet) -> Section {
         let grid = Grid::new(exercise, &Numbers::new(&Operand::new(name), matrix, decimals));
         Some(grid.with_slots(|slot, cell| {
             let is_exact = accepted.values(cell).into_iter().all(figure::is_whole) && decimals == 0;
-            slot.range =
-                (!is_exact).then(|| range(&accepted.runs(cell), exercise.digits)).flatten();
+            slot.range = (!is_exact)
+                .then(|| crate::marking::runs_in_words(&accepted.runs(cell), exercise.digits))
+                .flatten();
         }))
     };
     let grids = worksheet.tasks.iter().filter_map(|task| grid(&task.name));
@@ -110,11 +111,4 @@ fn answers(worksheet: &Worksheet) -> Section {
     let stepless: Vec<Name> = stepless.map(|task| task.name.clone()).collect();
     blocks.extend(workings(exercise, Vec::new(), &stepless));
     Section::new("Answers", blocks)
-}
-
-/// `1.43 to 1.47`. A masked cell has none.
-fn range(runs: &[[f64; 2]], digits: usize) -> Option<String> {
-    let run = |ends: &[f64; 2]| ends.map(|end| figure::fixed(end, digits)).join(" to ");
-    let runs: Vec<String> = runs.iter().filter(|ends| ends[0].is_finite()).map(run).collect();
-    (!runs.is_empty()).then(|| runs.join(", "))
 }

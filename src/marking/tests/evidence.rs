@@ -87,7 +87,7 @@ fn slipped_answer(exercise: &Exercise, cell: &Cell, random: &mut Random) -> Opti
     let is_moved = |value: &f64| (value - right).abs() > 1.001 * 10f64.powi(-(digits as i32));
     if random.below(4) == 0 {
         let lapses = slips::miscalculations(&sheet.work(cell)?);
-        let (id, work) = lapses.get(random.below(lapses.len()))?;
+        let slips::Misstep { id, work, .. } = lapses.get(random.below(lapses.len()))?;
         let answer = calculate(work, &mut |_, x| round(x, digits));
         return (is_moved(&work.value()) && answer.is_finite()).then(|| (id.to_string(), answer));
     }

@@ -18,7 +18,10 @@ fn sign_or_term_lost(work: &Work) -> Vec<Misstep> {
     let sign = |words, work| lapse("sign", COMMON, words, work);
     match work {
         Work::Cell(cell, value) if *value < 0.0 && value.is_finite() => {
-            vec![sign("The minus sign of {} was lost.", Work::Cell(cell.clone(), -value)).about(work)]
+            vec![
+                sign("The minus sign of {} was lost.", Work::Cell(cell.clone(), -value))
+                    .about(work),
+            ]
         }
         Work::Apply(Operator::Negate, x) => {
             vec![sign("The minus before {} was lost.", x[0].clone()).about(&x[0])]

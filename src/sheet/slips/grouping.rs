@@ -77,7 +77,8 @@ fn on_too_much(work: &Work) -> Vec<Misstep> {
 
 /// `f(a / b)` as `f(a) / b`, and the other way round.
 fn function_moved(work: &Work) -> Vec<Misstep> {
-    let is_arithmetic = |operator: &Operator| matches!(operator, Add | Subtract | Multiply | Divide);
+    let is_arithmetic =
+        |operator: &Operator| matches!(operator, Add | Subtract | Multiply | Divide);
     let mut found = Vec::new();
     if let Some((Work::Apply(inner, parts), wrap)) = unwrapped(work)
         && is_arithmetic(inner)
@@ -87,7 +88,9 @@ fn function_moved(work: &Work) -> Vec<Misstep> {
         found.push(habit("out-of-order", PLAUSIBLE, words, early).about(&parts[0]));
         let each = Work::apply(*inner, parts.iter().map(&wrap));
         let words = "The function was applied to each part of {} by itself, not to the result.";
-        found.push(habit("out-of-order", UNUSUAL, words, each).about(&Work::Apply(*inner, parts.clone())));
+        found.push(
+            habit("out-of-order", UNUSUAL, words, each).about(&Work::Apply(*inner, parts.clone())),
+        );
     }
     if let Work::Apply(outer, parts) = work
         && is_arithmetic(outer)
@@ -115,7 +118,10 @@ fn total_first(work: &Work) -> Vec<Misstep> {
     };
     let total = sum(parts.iter().map(|(inside, _)| (*inside).clone()));
     let (words, total) = match count {
-        Some(count) => ("The mean of {} was taken first, and the function once, at the end.", pair(&total, Divide, count)),
+        Some(count) => (
+            "The mean of {} was taken first, and the function once, at the end.",
+            pair(&total, Divide, count),
+        ),
         None => ("The sum of {} was taken first, and the function once, at the end.", total),
     };
     let (first, wrap) = &parts[0];

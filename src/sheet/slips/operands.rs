@@ -60,7 +60,12 @@ impl Desk<'_> {
     }
 
     /// The working with each cell of `from` read at another place, in `to`.
-    fn moved(&self, from: &Name, to: &Name, place: impl Fn(&Cell) -> (usize, usize)) -> Option<Work> {
+    fn moved(
+        &self,
+        from: &Name,
+        to: &Name,
+        place: impl Fn(&Cell) -> (usize, usize),
+    ) -> Option<Work> {
         with_leaves(self.work, &mut |leaf| match leaf {
             Work::Cell(cell, _) if cell.name == *from => {
                 let (row, column) = place(cell);
@@ -80,7 +85,8 @@ impl Desk<'_> {
         if let [left, right] = &operands[..]
             && left.cells.len() > 1
             && let Some(x) = self.leaf(&left.name, self.cell.row, self.cell.column)
-            && let Some(y) = self.leaf(&right.name, self.cell.row.min(right.matrix.rows() - 1), self.cell.column)
+            && let Some(y) =
+                self.leaf(&right.name, self.cell.row.min(right.matrix.rows() - 1), self.cell.column)
         {
             let work = pair(&x, Operator::Multiply, &y);
             let words = "Just {} and {} were multiplied, cell by cell.";
@@ -93,8 +99,14 @@ impl Desk<'_> {
     fn neighbours(&self, leaf: &Work) -> Vec<Misstep> {
         let Work::Cell(Cell { name, row, column }, _) = leaf else { return Vec::new() };
         let (row, column) = (*row, *column);
-        let beside = [(row.wrapping_sub(1), column), (row + 1, column), (row, column.wrapping_sub(1)), (row, column + 1)];
-        let mut others: Vec<Work> = beside.iter().filter_map(|&(r, c)| self.leaf(name, r, c)).collect();
+        let beside = [
+            (row.wrapping_sub(1), column),
+            (row + 1, column),
+            (row, column.wrapping_sub(1)),
+            (row, column + 1),
+        ];
+        let mut others: Vec<Work> =
+            beside.iter().filter_map(|&(r, c)| self.leaf(name, r, c)).collect();
         if row == self.cell.row && column < self.cell.column {
             others.extend(self.leaf(&self.cell.name, row, column));
         }
@@ -108,7 +120,11 @@ impl Desk<'_> {
     fn other_lines(&self, operand: &Operand) -> Vec<Misstep> {
         let (name, (rows, columns)) = (&operand.name, operand.matrix.cells.dim());
         let mut found = Vec::new();
-        let mut push = |own: usize, other: usize, count: usize, work: Option<Work>, subjects: [Subject; 2]| {
+        let mut push = |own: usize,
+                        other: usize,
+                        count: usize,
+                        work: Option<Work>,
+                        subjects: [Subject; 2]| {
             let Some(work) = work else { return };
             let misstep = match own.abs_diff(other) {
                 _ if own + other + 1 == count && count > 2 => {
@@ -142,7 +158,9 @@ impl Desk<'_> {
                     if is_diagonal || matches!(self.work, Work::Cell(..)) {
                         let used = Work::Cell(Cell::new(name.clone(), row, column), 0.0);
                         let words = "{} was read in place of {}.";
-                        found.push(lapse("wrong-number", UNUSUAL, words, work).about(&used).about(&own));
+                        found.push(
+                            lapse("wrong-number", UNUSUAL, words, work).about(&used).about(&own),
+                        );
                     }
                 }
             }
@@ -194,7 +212,9 @@ impl Desk<'_> {
         let mut found = Vec::new();
         for operand in self.operands() {
             let (name, own) = (&operand.name, operand.matrix);
-            for other in self.in_sight.iter().filter(|other| *other != name && **other != self.cell.name) {
+            for other in
+                self.in_sight.iter().filter(|other| *other != name && **other != self.cell.name)
+            {
                 let Ok(matrix) = self.sheet.matrix(other) else { continue };
                 let is_alike = matrix.cells.dim() == own.cells.dim();
                 let weight = match (self.are_akin(name, other), is_alike) {
@@ -206,16 +226,20 @@ impl Desk<'_> {
                 };
                 let in_place = self.moved(name, other, |cell| (cell.row, cell.column));
                 if let Some(work) = in_place.filter(|_| own.rows() > 1 || matrix.rows() == 1) {
-                    let misstep = habit("wrong-matrix", weight, "{} was used in place of {}.", work);
+                    let misstep =
+                        habit("wrong-matrix", weight, "{} was used in place of {}.", work);
                     let names = [other, name].map(|name| Subject::Matrix(name.clone()));
                     found.push(names.into_iter().fold(misstep, Misstep::naming));
                 } else if own.rows() == 1 && matrix.columns() == own.columns() {
                     // A lone row may be taken for any row of another matrix.
                     for row in 0..matrix.rows().min(REACH) {
-                        let Some(work) = self.moved(name, other, |cell| (row, cell.column)) else { continue };
+                        let Some(work) = self.moved(name, other, |cell| (row, cell.column)) else {
+                            continue;
+                        };
                         let is_natural = row + 1 == matrix.rows() || row == self.cell.column;
                         let weight = if is_natural { weight } else { weight / 4.0 };
-                        let misstep = habit("wrong-matrix", weight, "Here {} was used in place of {}.", work);
+                        let misstep =
+                            habit("wrong-matrix", weight, "Here {} was used in place of {}.", work);
                         let misstep = misstep.naming(Subject::Row(other.clone(), row));
                         found.push(misstep.naming(Subject::Matrix(name.clone())));
                     }

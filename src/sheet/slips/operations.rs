@@ -148,10 +148,9 @@ fn function(name: &'static str, whole: &Work, x: &Work) -> Vec<Misstep> {
             (UNUSUAL, "ln of 1 minus the number", call("ln", &pair(&Number(1.0), Subtract, x))),
             (RARE, "ln of the percentage", call("ln", &pair(&Number(100.0), Multiply, x))),
         ],
-        "√" => vec![
-            (UNUSUAL, "half", pair(x, Divide, &Number(2.0))),
-            (UNUSUAL, "the square", squared),
-        ],
+        "√" => {
+            vec![(UNUSUAL, "half", pair(x, Divide, &Number(2.0))), (UNUSUAL, "the square", squared)]
+        }
         "sin" | "cos" => {
             let of = |factor: f64| call(name, &pair(x, Multiply, &Number(factor)));
             vec![
@@ -165,7 +164,8 @@ fn function(name: &'static str, whole: &Work, x: &Work) -> Vec<Misstep> {
         }
         _ => Vec::new(),
     };
-    let mut found = vec![left_out(PLAUSIBLE, "The {} was left out.", x).naming(Subject::Words(name))];
+    let mut found =
+        vec![left_out(PLAUSIBLE, "The {} was left out.", x).naming(Subject::Words(name))];
     if let Work::Apply(operator, _) = whole {
         let again = Work::apply(*operator, [whole.clone()]);
         found.push(twice("The {} was taken twice.", again).naming(Subject::Words(name)));

@@ -1,27 +1,34 @@
 //! Slips of the pen: a number copied wrongly, or rounded too soon.
 
-use super::misstep::{PLAUSIBLE, RARE, UNUSUAL};
 use super::misstep::{Misstep, Subject, habit, in_each_place, lapse, negated, with_leaves};
+use super::misstep::{PLAUSIBLE, RARE, UNUSUAL};
 use crate::figure;
 use crate::sheet::{Operator, Work};
 
-/// The slips in the numbers of a plain working and in its result, as shown to `digits` decimals.
-pub fn pen(work: &Work, digits: usize) -> Vec<Misstep> {
+/// The slips in writing down the result of a plain working, to `digits` decimals.
+pub fn in_result(work: &Work, digits: usize) -> Vec<Misstep> {
+    let (Work::Apply(operator, _), result) = (work, work.value()) else { return Vec::new() };
+    let mut found = miscopied(&Work::Number(result), digits, Subject::Words("the result"));
+    if result > 0.0 {
+        found.push(lapse("sign-gained", PLAUSIBLE, "The result gained a minus.", negated(work)));
+    }
+    if matches!(operator, Operator::Add | Operator::Subtract) {
+        found.extend(carries(result, digits));
+    }
+    for decimals in 0..digits.min(4) {
+        let short = Work::Number(figure::round(result, decimals));
+        let words = "The result was rounded further than was asked.";
+        found.push(habit("rounded-early", PLAUSIBLE, words, short));
+    }
+    found
+}
+
+/// The slips in copying the numbers of a plain working, which are shown to `digits` decimals.
+pub fn in_operands(work: &Work, digits: usize) -> Vec<Misstep> {
     let mut found = in_each_place(work, &|part| match part {
         Work::Cell(..) => miscopied(part, digits, Subject::Work(part.clone())),
         _ => Vec::new(),
     });
-    if !matches!(work, Work::Apply(..)) {
-        return found;
-    }
-    let result = work.value();
-    found.extend(miscopied(&Work::Number(result), digits, Subject::Words("the result")));
-    if result > 0.0 {
-        found.push(lapse("sign-gained", PLAUSIBLE, "The result gained a minus.", negated(work)));
-    }
-    if matches!(work, Work::Apply(Operator::Add | Operator::Subtract, _)) {
-        found.extend(carries(result, digits));
-    }
     let unsigned = with_leaves(work, &mut |leaf| Some(with_value(leaf, leaf.value().abs())));
     found.extend(unsigned.map(|work| habit("sign", PLAUSIBLE, "Every minus sign was lost.", work)));
     for decimals in 0..digits.min(4) {
@@ -34,13 +41,11 @@ pub fn pen(work: &Work, digits: usize) -> Vec<Misstep> {
             (weight / 4.0, "The numbers were cut off at steps of {} before they were used.", &cut),
         ];
         for (weight, words, shorten) in ways {
-            let short = with_leaves(work, &mut |leaf| Some(with_value(leaf, shorten(leaf.value()))));
+            let short =
+                with_leaves(work, &mut |leaf| Some(with_value(leaf, shorten(leaf.value()))));
             let misstep = short.map(|work| habit("rounded-early", weight, words, work));
             found.extend(misstep.map(|misstep| misstep.naming(Subject::Figure(1.0 / unit))));
         }
-        let short = Work::Number(rounded(result));
-        let words = "The result was rounded further than was asked.";
-        found.push(habit("rounded-early", weight, words, short));
     }
     found
 }
@@ -64,7 +69,9 @@ fn miscopied(leaf: &Work, digits: usize, subject: Subject) -> Vec<Misstep> {
             Work::Cell(..) => with_value(leaf, new),
             _ => Work::Number(new),
         };
-        found.push(lapse(id, weight, words, work).naming(subject.clone()).naming(Subject::Figure(new)));
+        found.push(
+            lapse(id, weight, words, work).naming(subject.clone()).naming(Subject::Figure(new)),
+        );
     };
     if value > 0.0 && matches!(leaf, Work::Cell(..)) {
         push("sign-gained", UNUSUAL, "{} gained a minus, and became {}.", -value);
@@ -76,7 +83,12 @@ fn miscopied(leaf: &Work, digits: usize, subject: Subject) -> Vec<Misstep> {
         let mut swapped = shown.clone();
         swapped.swap(both[0], both[1]);
         let weight = if both[1] == both[0] + 1 { UNUSUAL } else { RARE };
-        push("digits-swapped", weight, "Two digits of {} changed places, giving {}.", read(&swapped));
+        push(
+            "digits-swapped",
+            weight,
+            "Two digits of {} changed places, giving {}.",
+            read(&swapped),
+        );
     }
     if !figure::is_whole(value) {
         for factor in [10.0, 0.1] {

@@ -36,7 +36,14 @@ impl Desk<'_> {
             }
             let weight = if self.are_akin(&name, other) { PLAUSIBLE } else { RARE };
             match sources.contains(other) {
-                true => push("step-missing", weight, "This is {}, which is only on the way to {}.", other, row, column),
+                true => push(
+                    "step-missing",
+                    weight,
+                    "This is {}, which is only on the way to {}.",
+                    other,
+                    row,
+                    column,
+                ),
                 false => push("wrong-cell", weight, words, other, row, column),
             }
         }
@@ -56,10 +63,12 @@ impl Desk<'_> {
             let Some(extra) = self.leaf(name, row, column) else { continue };
             if self.sheet.entry(name).is_some_and(Entry::is_setting) {
                 let words = "It was multiplied by {}, which does not belong here.";
-                found.push(added(PLAUSIBLE, words, pair(self.work, Multiply, &extra)).about(&extra));
+                found
+                    .push(added(PLAUSIBLE, words, pair(self.work, Multiply, &extra)).about(&extra));
                 let words = "It was divided by {}, which does not belong here.";
                 found.push(added(RARE, words, pair(self.work, Divide, &extra)).about(&extra));
-            } else if matrix.columns() == own.columns() && [1, own.rows()].contains(&matrix.rows()) {
+            } else if matrix.columns() == own.columns() && [1, own.rows()].contains(&matrix.rows())
+            {
                 let weight = match self.are_akin(&self.cell.name, name) {
                     true => PLAUSIBLE,
                     false => RARE,
@@ -91,7 +100,9 @@ impl Desk<'_> {
             let value = leaf.value();
             let mut near: Vec<(f64, f64)> = Vec::new();
             match leaf {
-                Work::Cell(cell, _) if self.sheet.entry(&cell.name).is_some_and(Entry::is_setting) => {
+                Work::Cell(cell, _)
+                    if self.sheet.entry(&cell.name).is_some_and(Entry::is_setting) =>
+                {
                     near.extend([10.0, 0.1, 0.01].map(|factor| (UNUSUAL, value * factor)));
                     near.extend([2.0, 0.5].map(|factor| (RARE, value * factor)));
                     if value.abs() < 1.0 {

@@ -54,7 +54,9 @@ fn runs(terms: &[Work]) -> Vec<Misstep> {
     }
     for first in (0..2).filter(|_| terms.len() > 3) {
         let kept = sum(terms.iter().skip(first).step_by(2).cloned());
-        found.push(lapse("part-of-sum", UNUSUAL, "Only {} was added up.", kept.clone()).about(&kept));
+        found.push(
+            lapse("part-of-sum", UNUSUAL, "Only {} was added up.", kept.clone()).about(&kept),
+        );
     }
     found
 }
@@ -96,7 +98,9 @@ fn dot_product(work: &Work, left: &[Work], right: &[Work]) -> Vec<Misstep> {
 
     let count = Number(left.len() as f64);
     let words = "The numbers of {} were averaged, without their weights.";
-    found.push(idea(PLAUSIBLE, words, pair(&sum(right.to_vec()), Divide, &count)).naming(name(right)));
+    found.push(
+        idea(PLAUSIBLE, words, pair(&sum(right.to_vec()), Divide, &count)).naming(name(right)),
+    );
 
     let top = (0..left.len()).max_by(|&a, &b| left[a].value().total_cmp(&left[b].value()));
     let top = top.unwrap_or_default();

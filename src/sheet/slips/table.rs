@@ -4,11 +4,19 @@
 
 use super::Known;
 
-pub(super) const fn habit(id: &'static str, words: [&'static str; 2], rules: &'static [&str]) -> Known {
+pub(super) const fn habit(
+    id: &'static str,
+    words: [&'static str; 2],
+    rules: &'static [&str],
+) -> Known {
     Known { id, mistake: words[0], remedy: words[1], is_habit: true, rules }
 }
 
-pub(super) const fn lapse(id: &'static str, words: [&'static str; 2], rules: &'static [&str]) -> Known {
+pub(super) const fn lapse(
+    id: &'static str,
+    words: [&'static str; 2],
+    rules: &'static [&str],
+) -> Known {
     Known { is_habit: false, ..habit(id, words, rules) }
 }
 

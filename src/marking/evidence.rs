@@ -1,0 +1,180 @@
+//! Weighing the slips that give an answer against each other, and against a plain guess.
+//!
+//! Every explanation has a weight: roughly, the share of wrong answers that come about in just
+//! that way. A slip is proved when it holds nearly all the weight of the ways to that number.
+
+use super::honest::{self, is_near, tolerance};
+use super::{Finding, Slip};
+use crate::figure;
+use crate::lesson::Exercise;
+use crate::sheet::{Arithmetic, Cell, Work, slips};
+
+/// The share of the weight that proves a slip.
+const PROOF: f64 = 0.9;
+/// More possibilities than this help nobody.
+const MOST_GENERAL: usize = 3;
+
+/// One way in which an answer can have come about.
+#[derive(Clone, Debug)]
+pub struct Explanation {
+    pub id: String,
+    /// What the cases of one habit share. Empty for a lapse.
+    pub form: String,
+    pub detail: Option<String>,
+    pub weight: f64,
+    pub made_in: Cell,
+    /// The plain working of `made_in`, with the slip in it.
+    pub work: Option<Work>,
+}
+
+/// A wrong answer, and all the ways to it.
+#[derive(Clone, Debug)]
+pub struct Case {
+    pub cell: Cell,
+    pub answer: f64,
+    pub explanations: Vec<Explanation>,
+    /// The weight of a guess, or of a mistake that has no name.
+    guess: f64,
+    /// A general slip that weighs less than this is not worth a mention.
+    least: f64,
+}
+
+/// How well `value` accounts for `answer`: 1 if it rounds to it, and less if it is only near.
+pub fn fit(answer: f64, value: f64, digits: usize) -> f64 {
+    let rounds_to = |digits| answer == value || (answer - value).abs() <= 0.501 * tolerance(digits);
+    // Decimals beyond those asked for are evidence too.
+    let has_more = !figure::same(figure::round(answer, digits + 1), answer);
+    match rounds_to(digits) {
+        true if has_more && rounds_to(digits + 2) => 20.0,
+        true => 1.0,
+        false if is_near(answer, value, digits) => 0.15,
+        false => 0.0,
+    }
+}
+
+impl Case {
+    pub fn new(
+        cell: &Cell,
+        answer: f64,
+        right: f64,
+        digits: usize,
+        found: Vec<Explanation>,
+    ) -> Self {
+        let distance = if right.is_finite() { (answer - right).abs() } else { 1.0 };
+        let is_multiple = |x: f64, step: f64| figure::is_whole(figure::round(x / step, 6));
+        // Numbers near the right one are hit more often than those far from it.
+        let spread = tolerance(digits.min(6)) * 0.6 / (0.3 + distance.min(3.0));
+        let round = match answer {
+            _ if figure::is_whole(answer) => 0.3 / (1.0 + answer.abs().min(100.0) / 3.0),
+            _ if is_multiple(answer, 0.5) => 0.03,
+            _ if is_multiple(answer, 0.25) || is_multiple(answer, 0.1) => 0.01,
+            _ if is_multiple(answer, 0.01) => 0.001,
+            _ => 0.0,
+        };
+        let off = figure::round(answer - figure::round(right, digits), digits);
+        let is_near_miss = distance <= 10.0 * tolerance(digits)
+            || off.abs() <= 2.0 && is_multiple(off, 0.1)
+            || off.abs() <= 0.1 && is_multiple(off, 0.01);
+        let guess = spread + round + if is_near_miss { 0.02 } else { 0.0 };
+        let least = match round >= 0.03 {
+            true => 0.002,
+            false => (15.0 * spread).min(0.008),
+        };
+        let mut explanations: Vec<Explanation> = Vec::new();
+        for new in found {
+            match explanations.iter_mut().find(|known| known.is_same(&new)) {
+                Some(known) if new.weight > known.weight => *known = new,
+                Some(_) => {}
+                None => explanations.push(new),
+            }
+        }
+        Self { cell: cell.clone(), answer, explanations, guess, least }
+    }
+
+    fn total(&self) -> f64 {
+        self.guess + self.explanations.iter().map(|way| way.weight).sum::<f64>()
+    }
+
+    /// The same case, with more weight on each slip that also explains the student's `others`.
+    pub fn among<'a>(&self, others: impl Iterator<Item = &'a Self> + Clone) -> Self {
+        let mut case = self.clone();
+        for way in &mut case.explanations {
+            let repeats = if way.form.is_empty() { 0.05 } else { 0.7 };
+            // One number typed all over is one guess.
+            let (mut seen, mut support) = (vec![self.answer], 1.0);
+            for other in others.clone().filter(|other| other.cell != self.cell) {
+                let is_alike = |its: &Explanation| its.id == way.id && its.form == way.form;
+                if !other.explanations.iter().any(is_alike) {
+                    support *= if other.cell.name == self.cell.name { 0.3 } else { 1.0 };
+                } else if !seen.contains(&other.answer) {
+                    seen.push(other.answer);
+                    support *= (repeats / other.total()).clamp(1.0, 1e3);
+                }
+            }
+            way.weight *= support.clamp(1.0, 1e9);
+        }
+        case
+    }
+
+    /// Lets even a rare slip be mentioned, since other evidence has picked it out.
+    pub fn mention_all(&mut self) {
+        self.least = 0.0;
+    }
+
+    /// Each slip once, likeliest first.
+    pub fn findings(&self, exercise: &Exercise) -> Vec<Finding> {
+        let mut ways: Vec<&Explanation> = self.explanations.iter().collect();
+        ways.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+        let (mut findings, mut general): (Vec<Finding>, usize) = (Vec::new(), 0);
+        for way in &ways {
+            if findings.iter().any(|finding| finding.slip.id == way.id) {
+                continue;
+            }
+            let alike: f64 = ways.iter().filter(|w| w.id == way.id).map(|w| w.weight).sum();
+            if slips::is_general(&way.id) || way.detail.is_some() && way.weight < self.least / 8.0 {
+                general += 1;
+                if way.weight < self.least || general > MOST_GENERAL {
+                    continue;
+                }
+            }
+            let Some(slip) = Slip::named(&exercise.lesson, &way.id) else { continue };
+            let is_certain = alike >= PROOF * self.total();
+            // The kind may be proved, and not the place.
+            let is_placed = !is_certain || way.weight >= 0.8 * alike;
+            findings.push(Finding {
+                slip,
+                detail: way.detail.clone().filter(|_| is_placed),
+                is_certain,
+                made_in: way.made_in.clone(),
+                working: way.work.as_ref().map(|work| written(work, self.answer, exercise.digits)),
+            });
+        }
+        findings.sort_by_key(|finding| !finding.is_certain);
+        findings
+    }
+}
+
+impl Explanation {
+    /// Whether two are one mistake in other words: the same cells, worked to the same number.
+    fn is_same(&self, other: &Self) -> bool {
+        let (Some(a), Some(b)) = (&self.work, &other.work) else { return false };
+        let cells =
+            |work: &Work| work.operands().into_iter().collect::<std::collections::BTreeSet<_>>();
+        let is_general = slips::is_general(&self.id) || slips::is_general(&other.id);
+        (self.id == other.id && self.detail == other.detail
+            || (self.id == other.id || is_general) && !figure::is_whole(a.value()))
+            && self.made_in == other.made_in
+            && (a.value() - b.value()).abs() < 1e-9
+            && cells(a) == cells(b)
+    }
+}
+
+fn written(exact: &Work, answer: f64, digits: usize) -> Arithmetic {
+    // The figures on show are the ones that the learner will recognise.
+    let shown = honest::with_figures(exact, digits);
+    let is_theirs = is_near(answer, shown.value(), digits + 1)
+        || figure::round(shown.value(), digits) == answer;
+    let work = if is_theirs { &shown } else { exact };
+    let decimals = if figure::is_whole(work.value()) { 0 } else { digits };
+    Arithmetic::new(work, work.value(), decimals, digits)
+}

@@ -1,0 +1,97 @@
+//! A diagnosis, and its words. What the evidence does not prove is only ever a "perhaps".
+
+use crate::lesson::{Exercise, Lesson};
+use crate::sheet::{Arithmetic, Cell, slips};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Slip {
+    pub id: String,
+    pub mistake: String,
+    pub remedy: String,
+}
+
+/// A slip that gives the answer typed.
+#[derive(Clone, Debug)]
+pub struct Finding {
+    pub slip: Slip,
+    /// What was done in this case, where that says more than the slip's own words.
+    pub detail: Option<String>,
+    /// Otherwise it may fit by chance, and is only a possibility.
+    pub is_certain: bool,
+    pub made_in: Cell,
+    /// The learner's likely working of `made_in`.
+    pub working: Option<Arithmetic>,
+}
+
+impl Slip {
+    /// The words for `id`: those of the lesson's first entry that has them, else the built-in ones.
+    pub fn named(lesson: &Lesson, id: &str) -> Option<Self> {
+        let own = || lesson.slips.iter().filter(|slip| slip.id == id);
+        let known = slips::known(id);
+        let mistake = own().find_map(|slip| slip.mistake.as_deref());
+        let remedy = own().find_map(|slip| slip.remedy.as_deref());
+        Some(Self {
+            id: id.to_owned(),
+            mistake: mistake.or(known.map(|known| known.mistake))?.to_owned(),
+            remedy: remedy.or(known.map(|known| known.remedy))?.to_owned(),
+        })
+    }
+}
+
+impl Finding {
+    pub fn mistake(&self) -> &str {
+        self.detail.as_deref().unwrap_or(&self.slip.mistake)
+    }
+
+    /// The mistake, with where it was made if that is not `asked`, and how sure that is.
+    pub fn sentence(&self, exercise: &Exercise, asked: &Cell) -> String {
+        let (mistake, place) = (self.mistake(), exercise.sheet.title(&self.made_in));
+        match (self.is_certain, self.made_in == *asked) {
+            (true, true) => mistake.to_owned(),
+            (true, false) => format!("In {place}: {}", continuing(mistake)),
+            (false, true) => perhaps(mistake),
+            (false, false) => format!("Perhaps, back in {place}, {}", continuing(mistake)),
+        }
+    }
+
+    pub fn remedy(&self) -> String {
+        match self.is_certain {
+            true => self.slip.remedy.clone(),
+            false => format!("If so: {}", continuing(&self.slip.remedy)),
+        }
+    }
+
+    /// What to call its working.
+    pub fn likelihood(&self) -> &'static str {
+        if self.is_certain { "likely" } else { "maybe" }
+    }
+
+    /// A sentence on the next possibility, unless the first is certain.
+    pub fn alternatives(findings: &[Self]) -> Option<String> {
+        match findings {
+            [first, second, ..] if !first.is_certain => {
+                Some(format!("Or perhaps {}", continuing(second.mistake())))
+            }
+            _ => None,
+        }
+    }
+}
+
+pub(super) fn perhaps(sentence: &str) -> String {
+    format!("Perhaps {}", continuing(sentence))
+}
+
+/// A sentence as it reads after other words. A name such as `Rp`, or `A` in `A and C`, keeps its case.
+pub(super) fn continuing(sentence: &str) -> String {
+    let mut words = sentence.split(' ');
+    let (first, second) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
+    let is_subject = ["and", "was", "is", "or"].contains(&second);
+    let is_word = first.len() > 2 && first.chars().skip(1).all(char::is_lowercase);
+    let is_short_word = ["It", "In", "Do"].contains(&first);
+    let is_article = ["A", "An"].contains(&first) && !is_subject;
+    let is_name = is_subject && first.len() == 3;
+    match is_word && !is_name || is_short_word || is_article {
+        true => first.to_lowercase() + &sentence[first.len()..],
+        false => sentence.to_owned(),
+    }
+}
