@@ -20,6 +20,7 @@ mod prompt;
 mod quiz;
 mod screen;
 mod select;
+mod together;
 mod trace;
 mod tutor;
 

@@ -4,6 +4,7 @@ mod learn;
 mod lines;
 mod quiz;
 pub mod text;
+mod together;
 
 pub use learn::learn;
 pub use lines::Lines;

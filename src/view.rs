@@ -22,6 +22,7 @@ mod step;
 mod term;
 pub mod text;
 mod theme;
+mod together;
 pub mod transcript;
 mod working;
 
@@ -40,4 +41,5 @@ pub use slide::slide;
 pub use step::{StepView, step};
 pub use term::term;
 pub use theme::{Colours, Palette, Theme};
+pub use together::together;
 pub use working::working;

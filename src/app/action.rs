@@ -41,6 +41,7 @@ pub enum Action {
     Quiz,
     Hint,
     Review,
+    Retrace,
     Route,
     Memory,
     /// So many layers or heads along.

@@ -1,15 +1,18 @@
 //! By-hand mode: the student types the cells that would otherwise be revealed.
 
+use std::sync::Arc;
+
 use super::action::Action;
 use super::field::Field;
 use super::keys::Mode;
 use super::screen::{Effect, Offer, say};
+use super::together;
 use crate::input;
 use crate::lesson::Stepper;
-use crate::marking::{Mark, Marker, Verdict};
+use crate::marking::{Attempt, Mark, Marker, Verdict};
 use crate::progress::Change;
 use crate::quiz::{self};
-use crate::sheet::{Cell, Entry, Sheet, Work};
+use crate::sheet::{Cell, Entry, Work};
 use crate::view::{self, Scene, Size, Sketch, StepView, text};
 
 /// In the lighter mode, at least this many cells of each matrix are typed.
@@ -23,8 +26,10 @@ pub struct ByHand {
     marked: Option<(Cell, f64, Mark)>,
     /// What the student has answered so far, which later answers may follow from.
     answers: Vec<(Cell, f64)>,
-    /// The numbers that those answers were for.
-    answered_on: Sheet,
+    /// Those of them that were wrong, in which a pattern may show.
+    wrong: Vec<(Cell, f64)>,
+    /// For the numbers that those answers were given on.
+    marker: Marker,
 }
 
 impl ByHand {
@@ -32,13 +37,13 @@ impl ByHand {
     pub fn cycle(mode: &mut Option<Self>, stepper: &mut Stepper) -> Vec<Effect> {
         let message = match mode {
             None => {
-                let answered_on = stepper.exercise.sheet.clone();
                 *mode = Some(Self {
                     is_all: false,
                     field: None,
                     marked: None,
                     answers: Vec::new(),
-                    answered_on,
+                    wrong: Vec::new(),
+                    marker: Marker::new(&stepper.exercise),
                 });
                 "By hand: you type a few cells of each matrix. Press b again to type them all."
             }
@@ -105,11 +110,12 @@ impl ByHand {
                 (Action::ByHand, if self.is_all { "stop typing" } else { "type all" }),
                 (Action::Down, "select"),
             ]),
-            (.., Some(_)) => Some(vec![
-                (Action::Next, "go on"),
-                (Action::Previous, "try again"),
-                (Action::Down, "select"),
-            ]),
+            (.., Some((cell, _, mark))) => {
+                let mut offers = vec![(Action::Next, "go on")];
+                offers.extend(together::offer(&stepper.exercise, cell, mark));
+                offers.extend([(Action::Previous, "try again"), (Action::Down, "select")]);
+                Some(offers)
+            }
             _ => None,
         }
     }
@@ -124,6 +130,10 @@ impl ByHand {
             }
             self.field = Some(field);
             return Some(Vec::new());
+        }
+        if *action == Action::Retrace {
+            let open = |(cell, ..): &(Cell, f64, Mark)| together::open(&stepper.exercise, cell);
+            return Some(self.marked.as_ref().map_or(Vec::new(), open));
         }
         if let (Action::Type(_), None) = (action, self.asked(stepper)) {
             if self.marked.is_some() {
@@ -162,31 +172,34 @@ impl ByHand {
             stepper.work_out(cell);
             return Vec::new();
         }
-        let answer = match input::answer::evaluate(&field.text) {
-            Ok(answer) => answer,
+        let typed = match input::answer::read(&field.text) {
+            Ok(typed) => typed,
             Err(error) => {
                 field.refusal = Some(error.to_string());
                 self.field = Some(field);
                 return Vec::new();
             }
         };
-        if self.answered_on.differs_from(&stepper.exercise.sheet).next().is_some() {
-            (self.answers, self.answered_on) = (Vec::new(), stepper.exercise.sheet.clone());
+        let (answered_on, now) = (self.marker.exercise(), &stepper.exercise);
+        if answered_on.sheet.differs_from(&now.sheet).next().is_some()
+            || !Arc::ptr_eq(&answered_on.lesson, &now.lesson)
+        {
+            self.marker = Marker::new(now);
+            self.answers.clear();
+            self.wrong.clear();
         }
         self.answers.retain(|(earlier, _)| *earlier != cell);
-        let mark = Marker::new(&stepper.exercise).mark(&cell, answer, &self.answers);
+        self.wrong.retain(|(earlier, _)| *earlier != cell);
+        let attempt =
+            Attempt { earlier: &self.answers, also_wrong: &self.wrong, ..Attempt::typed(&typed) };
+        let (answer, mark) = (typed.value, self.marker.judge(&cell, attempt));
         self.answers.push((cell.clone(), answer));
+        self.wrong.extend((mark.verdict == Verdict::Wrong).then(|| (cell.clone(), answer)));
         let change = Change::Answer {
             lesson: stepper.exercise.lesson.key.clone(),
             stage: stepper.step().stage.clone(),
             is_right: mark.verdict != Verdict::Wrong,
-            slips: mark
-                .findings
-                .iter()
-                .filter(|f| f.is_certain)
-                .take(1)
-                .map(|f| f.slip.id.clone())
-                .collect(),
+            slips: Vec::from_iter(mark.proved().map(|slip| slip.id.clone())),
         };
         stepper.work_out(cell.clone());
         self.marked = Some((cell, answer, mark));
@@ -212,9 +225,8 @@ impl ByHand {
             for line in quiz::figures_of(scene.exercise, out_of_sight(stepper, cell)) {
                 sketch.push(0, text::prose(scene, &line, room.width, 0));
             }
-            let digits = scene.exercise.digits;
-            let tolerance = crate::figure::short(crate::marking::tolerance(digits), digits);
-            let hint = format!("Right within {tolerance}. Sums like 1-1/4 work too.");
+            let decimals = crate::spelling::counted(scene.exercise.digits, "decimal");
+            let hint = format!("To {decimals}. Sums like 1-1/4 work too.");
             sketch.push(
                 0,
                 match &self.field {

@@ -159,6 +159,7 @@ pub const TABLE: &[Binding] = &[
     bind("PgUp", &[(Key::Backspace, Action::Previous), (Key::PageUp, Action::Backward)], &[Inspect], "or Backspace: the tour's previous stop"),
     bind("Esc", &[(Key::Esc, Action::Escape)], &[Inspect], ""),
     bind("z", &[(Char('z'), Action::Quiz)], &[Menu], "take a quiz on the chosen lesson"),
+    bind("y", &[(Char('y'), Action::Retrace)], &[ByHand, Marked], "why was it wrong? Retrace your working, and find the mistake together"),
     bind("r", &[(Char('r'), Action::Review)], &[Menu], "review what is due, across the lessons"),
     bind("s", &[(Char('s'), Action::Route)], &[Menu], "list only the short route, or the whole course"),
     bind("Enter", &[(Key::Enter, Action::Enter)], &[Question, Answer], "mark the number, calculation, formula or order that you have typed"),

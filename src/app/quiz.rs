@@ -7,8 +7,9 @@ use super::action::Action;
 use super::field::Field;
 use super::keys::Mode;
 use super::screen::{Context, Effect, Offer, Screen, say};
+use super::together;
 use crate::figure;
-use crate::quiz::{Kind, Plan, Purpose, Question, Response, Review, Score, Sitting};
+use crate::quiz::{Kind, Plan, Purpose, Question, Reply, Response, Review, Score, Sitting};
 use crate::sheet::Error;
 use crate::view::{self, Answering, Size, Sketch, Theme};
 
@@ -131,6 +132,10 @@ impl Quiz {
     fn reading(&mut self, action: Action, question: &Question) -> Vec<Effect> {
         match action {
             Action::Review => return review(question),
+            Action::Retrace => {
+                let open = |cell| together::open(question.exercise(), cell);
+                return question.typed_cell().map_or(Vec::new(), open);
+            }
             // An exam's questions are gone over from its results, which then point at the next.
             Action::Next if self.sitting.is_exam() => {
                 let next = (self.sitting.place + 1).min(self.sitting.questions.len() - 1);
@@ -228,7 +233,20 @@ impl Screen for Quiz {
                 offers.extend(sitting.is_exam().then_some((Action::Hint, hint)));
                 offers
             }
-            Mode::Marked => vec![(Action::Next, next), (Action::Review, "review the step")],
+            Mode::Marked => {
+                let mut offers = vec![(Action::Next, next)];
+                if let (Some(question), Some(Reply::Number(_, mark))) =
+                    (sitting.question(), sitting.reply())
+                {
+                    offers.extend(
+                        question
+                            .typed_cell()
+                            .and_then(|cell| together::offer(question.exercise(), cell, mark)),
+                    );
+                }
+                offers.push((Action::Review, "review the step"));
+                offers
+            }
             _ => {
                 let (open, another) = match sitting.purpose {
                     Purpose::Practice => ("review the step", Some("another quiz")),

@@ -14,7 +14,7 @@ use super::variant::Variant;
 use crate::export::accepted::Accepted;
 use crate::input::records::{self, Record};
 use crate::input::{self, quoted};
-use crate::marking::Mark;
+use crate::marking::{Mark, Verdict};
 use crate::sheet::Cell;
 use columns::Columns;
 
@@ -161,6 +161,16 @@ fn outcomes(accepted: &Accepted, columns: &Columns, row: &Record) -> Vec<Outcome
                 Outcome::Marked(mark)
             }
         });
+    }
+    // A slip that explains several of a student's cells is proved, where one cell would not do.
+    let marks = outcomes.iter_mut().filter_map(|outcome| match outcome {
+        Outcome::Marked(mark) => Some(mark),
+        _ => None,
+    });
+    let wrong = marks.zip(answers).filter(|(mark, _)| mark.verdict == Verdict::Wrong);
+    let (marks, wrong): (Vec<_>, Vec<_>) = wrong.unzip();
+    for (mark, weighed) in marks.into_iter().zip(accepted.diagnose_all(&wrong)) {
+        *mark = weighed;
     }
     outcomes
 }

@@ -96,8 +96,11 @@ fn field(accepted: &Accepted, cell: &Cell) -> String {
         return "{1:SHORTANSWER:=-inf~=−inf~=-∞~=−∞~=-infinity~=masked}".to_owned();
     }
     let tolerance = accepted.tolerance_figure();
-    let mut answers: Vec<String> =
-        values.iter().map(|value| format!("={value}:{tolerance}")).collect();
+    let right = |[low, high]: &[f64; 2]| {
+        let [middle, reach] = [high + low, high - low].map(|twice| figure::round(twice / 2.0, 14));
+        format!("={middle}:{reach}")
+    };
+    let mut answers: Vec<String> = accepted.ranges(cell).iter().map(right).collect();
     let mut slips = accepted.slips(cell);
     slips.retain(|(_, value)| value.is_finite());
     let mut listed: Vec<(String, f64)> = Vec::new();

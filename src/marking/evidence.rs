@@ -116,6 +116,11 @@ impl Case {
         case
     }
 
+    /// Whether one explanation far outweighs the others.
+    pub fn has_favourite(&self) -> bool {
+        self.explanations.iter().any(|way| way.weight >= 0.7 * (self.total() - self.guess))
+    }
+
     /// Lets even a rare slip be mentioned, since other evidence has picked it out.
     pub fn mention_all(&mut self) {
         self.least = 0.0;
@@ -160,7 +165,11 @@ impl Explanation {
         let (Some(a), Some(b)) = (&self.work, &other.work) else { return false };
         let cells =
             |work: &Work| work.operands().into_iter().collect::<std::collections::BTreeSet<_>>();
-        let is_general = slips::is_general(&self.id) || slips::is_general(&other.id);
+        // A slip that changes a whole formula is often a case of a general kind.
+        let is_case_of = |a: &Self, b: &Self| {
+            a.detail.is_none() && (b.detail.is_some() || slips::is_general(&b.id))
+        };
+        let is_general = is_case_of(self, other) || is_case_of(other, self);
         (self.id == other.id && self.detail == other.detail
             || (self.id == other.id || is_general) && !figure::is_whole(a.value()))
             && self.made_in == other.made_in

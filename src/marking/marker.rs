@@ -151,11 +151,6 @@ impl Marker {
         self.judge(cell, Attempt { answer, earlier, ..Attempt::default() })
     }
 
-    /// Marks an answer for which the operands were given, so that no earlier slip can be behind it.
-    pub fn mark_alone(&self, cell: &Cell, answer: f64) -> Mark {
-        self.judge(cell, Attempt { answer, is_alone: true, ..Attempt::default() })
-    }
-
     pub fn judge(&self, cell: &Cell, attempt: Attempt) -> Mark {
         let Attempt { answer, earlier, .. } = attempt;
         let plain = |verdict, feedback| Mark { verdict, findings: Vec::new(), feedback };

@@ -157,6 +157,11 @@ impl Term {
         Self { work: Some(work.clone()), ..term }
     }
 
+    /// The text in quotes, without the plus that joins it to its sum.
+    pub fn quoted(&self) -> String {
+        format!("\"{}\"", self.text.trim_start_matches(['+', ' ']))
+    }
+
     /// Whether the two have one value, but for rounding.
     pub fn agrees(&self, other: &Self, digits: usize) -> bool {
         self.is_within(other, (self.value - other.value).abs(), digits)

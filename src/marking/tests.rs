@@ -3,6 +3,8 @@
 mod evidence;
 mod examples;
 mod marking;
+mod outside;
+mod weighing;
 
 use std::sync::Arc;
 

@@ -56,6 +56,11 @@ impl Together {
         self.lines.last().map(|line| line.question.as_str())
     }
 
+    /// Whether the question is which numbers were used.
+    pub fn is_reading(&self) -> bool {
+        self.lines.last().is_some_and(|line| line.source.is_some())
+    }
+
     /// Takes the learner's numbers for the current line. What cannot be read changes nothing.
     pub fn answer(&mut self, typed: &str) -> Result<(), String> {
         let Some(line) = self.lines.last().cloned() else { return Ok(()) };
@@ -230,16 +235,17 @@ fn lines(exercise: &Exercise, cell: &Cell) -> Option<Vec<Line>> {
     let mut lines: Vec<Line> = Vec::new();
     for operand in operands.iter().filter(|_| operands.len() <= MOST_OPERANDS) {
         let leaf = Work::Cell(operand.clone(), sheet.number(operand)?);
-        let name = &operand.name;
+        let (name, shown) = (&operand.name, sheet.shown(&operand.name));
         match lines.iter_mut().find(|line| line.source.as_ref() == Some(name)) {
             Some(line) => {
                 line.wanted.push(leaf);
-                line.question =
-                    format!("Which numbers of {name} did you use for {title}? Type them in order.");
+                line.question = format!(
+                    "Which numbers of {shown} did you use for {title}? Type them in order."
+                );
             }
             None => lines.push(Line {
-                title: format!("from {name}"),
-                question: format!("Which number did you use from {name} for {title}?"),
+                title: format!("from {shown}"),
+                question: format!("Which number did you use from {shown} for {title}?"),
                 source: Some(name.clone()),
                 wanted: vec![leaf],
             }),

@@ -61,14 +61,14 @@ pub fn findings(exercise: &Exercise, mut case: Case, expression: &Expression) ->
             way.weight *= if fault.is_some() { 0.0 } else { 0.3 };
         }
     }
-    case.explanations.retain(|way| way.weight > 0.0);
+    // With one term wrong, a slip elsewhere fits too easily by chance.
+    case.explanations.retain(|way| way.weight > 0.0 && (fault.is_none() || way.made_in == cell));
     if is_mirrored {
         case.mention_all();
     }
     let mut findings = case.findings(exercise);
-    if let Some(pointed) =
-        fault.and_then(|fault| reader.finding(exercise, &cell, fault, findings.first()))
-    {
+    let cause = findings.first().filter(|_| case.has_favourite());
+    if let Some(pointed) = fault.and_then(|fault| reader.finding(exercise, &cell, fault, cause)) {
         findings.retain(|finding| finding.slip.id != pointed.slip.id);
         findings.insert(0, pointed);
     }
@@ -186,6 +186,8 @@ impl Reader<'_> {
         }
         let (mut reading, counts) = (Reading::default(), (typed.len(), wanted.len()));
         wanted = [busy, idle].concat();
+        // A product that was written out says more about which term it is than a bare figure.
+        typed.sort_by_key(|term| term.shape == Shape::Figure);
         typed.retain(|term| {
             let place = wanted.iter().position(|other| agree(term, other));
             reading.agreed += usize::from(place.is_some());
@@ -280,15 +282,19 @@ impl Reader<'_> {
                 let id = if term.value < 0.0 { "sign" } else { "sign-gained" };
                 (
                     id,
-                    format!("Your term {} has the wrong sign: it stands for {wanted}.", typed.text),
+                    format!(
+                        "Your term {} has the wrong sign: it stands for {wanted}.",
+                        typed.quoted()
+                    ),
                 )
             }
             (Some(typed), _, Some(wanted)) => {
-                ("wrong-term", format!("Your term {} should be {wanted}.", typed.text))
+                ("wrong-term", format!("Your term {} should be {wanted}.", typed.quoted()))
             }
-            (Some(typed), ..) => {
-                ("wrong-term", format!("Your term {} has no place in this working.", typed.text))
-            }
+            (Some(typed), ..) => (
+                "wrong-term",
+                format!("Your term {} has no place in this working.", typed.quoted()),
+            ),
             (None, Some(term), Some(wanted)) => {
                 let id = match term.shape {
                     Shape::Product => "product-missing",

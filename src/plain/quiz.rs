@@ -3,7 +3,7 @@
 use std::io;
 
 use super::lines::Lines;
-use super::text;
+use super::{text, together};
 use crate::lesson::Wording;
 use crate::progress::Change;
 use crate::quiz::{Help, Kind, Purpose, Question, Reply, Response, Sitting};
@@ -13,6 +13,8 @@ use crate::view::transcript;
 const COMMANDS: &str = "Type your answer, or the number of your choice. h: a hint. q: quit.";
 const EXAM_COMMANDS: &str =
     "Type your answer, or the number of your choice. s: skip. q: quit. Marks come at the end.";
+const WHY: &str = "To find the mistake together, type why at the next prompt. An answer that ends \
+                   in ? does so at once, if it is wrong.";
 /// Of a larger matrix, only the numbers that are needed are read out.
 const MOST_CELLS: usize = 64;
 
@@ -31,12 +33,17 @@ pub fn quiz(lines: &mut Lines, mut sitting: Sitting) -> io::Result<()> {
         let (number, title) = (sitting.place + 1, &question.exercise().lesson.title);
         lines.say(["", &format!("Question {number} of {count}, from {title}.")])?;
         lines.say(asking(&question))?;
-        let Some(change) = reply(lines, &mut sitting, &question)? else { break };
+        let Some((change, asks_why)) = reply(lines, &mut sitting, &question)? else { break };
         let warning = (lines.record)(change);
         if let Some(reply) = sitting.reply().filter(|_| !sitting.is_exam()) {
             lines.say(feedback(&question, reply))?;
         }
         lines.say(warning)?;
+        match together::latest(&sitting) {
+            Some(search) if asks_why => _ = together::retrace(lines, search)?,
+            Some(_) if number < count => lines.say([WHY])?,
+            _ => {}
+        }
         sitting.go_on();
     }
     results(lines, &sitting)
@@ -121,18 +128,32 @@ fn asking(question: &Question) -> Vec<String> {
 }
 
 /// Asks until the question has its reply. The end of the input, like `q`, gives none.
+/// With the change comes whether the learner asked to retrace a wrong answer.
 fn reply(
     lines: &mut Lines,
     sitting: &mut Sitting,
     question: &Question,
-) -> io::Result<Option<Change>> {
+) -> io::Result<Option<(Change, bool)>> {
     let is_typed = question.choices().is_empty();
     while let Some(typed) = lines.ask(&lines.theme.spelled(&question.prompt()))? {
+        let asks_why = question.typed_cell().is_some() && typed.ends_with('?');
         let response = match (typed.as_str(), sitting.is_exam()) {
             ("" | "?" | "help", _) | ("h" | "hint", true) => {
                 lines.say([commands(sitting)])?;
                 continue;
             }
+            ("why", false) => {
+                let Some(search) = together::latest(sitting) else {
+                    lines.say(["There is no wrong number to retrace."])?;
+                    continue;
+                };
+                if !together::retrace(lines, search)? {
+                    break;
+                }
+                lines.say(["".to_owned(), format!("Back to: {}", question.ask.text())])?;
+                continue;
+            }
+            _ if asks_why => Response::Typed(typed.trim_end_matches('?').to_owned()),
             ("s" | "skip", true) => Response::GaveUp,
             ("h" | "hint", false) if is_typed => match take_hint(sitting, question) {
                 Some(hint) => {
@@ -147,7 +168,7 @@ fn reply(
             },
         };
         match sitting.respond(response) {
-            Ok(change) => return Ok(Some(change)),
+            Ok(change) => return Ok(Some((change, asks_why))),
             Err(refusal) if is_typed => lines.say([format!("Not marked: {refusal}")])?,
             Err(advice) => lines.say([advice])?,
         }
@@ -176,7 +197,8 @@ fn feedback(question: &Question, reply: &Reply) -> Vec<String> {
                 let steps: String =
                     steps.map(|line| format!(" {} {}", line.sign(), line.text())).collect();
                 Some(format!(
-                    "Your likely working: {}{steps}",
+                    "{}: {}{steps}",
+                    if finding.is_certain { "Your likely working" } else { "That would give" },
                     exercise.sheet.title(&finding.made_in)
                 ))
             }));

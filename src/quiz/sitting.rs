@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::plan::Purpose;
 use super::question::{Answer, Choice, Hint, Kind, Question};
 use crate::input::answer;
-use crate::marking::{Mark, Slip, Verdict};
+use crate::marking::{Attempt, Mark, Slip, Verdict};
 use crate::progress::Change;
 
 /// What the learner did about a question.
@@ -89,13 +89,11 @@ impl Sitting {
         let reply = match (&response, &question.answer, question.typed_cell()) {
             (Response::GaveUp, ..) => Reply::GaveUp,
             (Response::Typed(typed), _, Some(cell)) => {
-                let number = answer::evaluate(typed).map_err(|error| error.to_string())?;
+                let typed = answer::read(typed).map_err(|error| error.to_string())?;
                 // In a whole problem the slip may lie in any result on the way.
-                let mark = match question.kind {
-                    Kind::Whole => question.marker.mark(cell, number, &[]),
-                    _ => question.marker.mark_alone(cell, number),
-                };
-                Reply::Number(number, mark)
+                let attempt =
+                    Attempt { is_alone: question.kind != Kind::Whole, ..Attempt::typed(&typed) };
+                Reply::Number(typed.value, question.marker.judge(cell, attempt))
             }
             (Response::Typed(typed), Answer::Typed { expected, .. }, _) => {
                 Reply::Other(question.judge(expected, typed)?)
@@ -193,6 +191,6 @@ impl Reply {
     /// A mere possibility is not held against the learner.
     fn slip(&self) -> Option<&Slip> {
         let Self::Number(_, mark) = self else { return None };
-        mark.findings.first().filter(|finding| finding.is_certain).map(|finding| &finding.slip)
+        mark.proved()
     }
 }

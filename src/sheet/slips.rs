@@ -78,6 +78,7 @@ impl Desk<'_> {
         found.extend(self.other_cells());
         found.extend(self.extra_steps());
         found.extend(self.regrouped());
+        found.extend(self.in_one_mention());
         found.extend(pen::in_result(self.work, digits));
         found.push(self.masked());
         found
@@ -97,7 +98,25 @@ impl Desk<'_> {
         let mut found = wrong_methods(self.work);
         found.extend(self.other_matrices());
         found.extend(self.other_constants());
+        found.extend(self.regrouped());
         found
+    }
+
+    /// A part worked out afresh, and wrongly, in one place only: on top of a fraction, say, and
+    /// not in the sum under it.
+    fn in_one_mention(&self) -> Vec<Misstep> {
+        misstep::in_each_place(self.work, &|leaf| {
+            let Work::Cell(cell, _) = leaf else { return Vec::new() };
+            let is_part = owner(&cell.name) == owner(&self.cell.name);
+            let work = self.sheet.work(cell).filter(|work| is_part && work.operands().len() == 1);
+            let Some(work) = work.map(|work| work.plain()) else { return Vec::new() };
+            let missteps = Desk { cell, work: &work, ..*self }.habits().into_iter();
+            missteps
+                .map(|misstep| {
+                    misstep.rarer(5.0).naming(Subject::Words(" That was in one place only."))
+                })
+                .collect()
+        })
     }
 
     /// Brackets misplaced across two stages, as by one who does both in one go.
@@ -110,7 +129,7 @@ impl Desk<'_> {
             _ => Some(leaf.clone()),
         });
         let both = both.map(|both| both.plain()).filter(|b| b.operands().len() <= MOST_OPERANDS);
-        both.map_or(Vec::new(), |both| grouping::grouping(&both))
+        both.iter().flat_map(grouping::grouping).map(|misstep| misstep.rarer(5.0)).collect()
     }
 }
 

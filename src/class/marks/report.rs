@@ -25,7 +25,7 @@ impl Outcome {
     /// The likeliest slip, unless it may fit by chance.
     fn slip(&self) -> Option<&Slip> {
         let Self::Marked(mark) = self else { return None };
-        mark.findings.first().filter(|finding| finding.is_certain).map(|finding| &finding.slip)
+        mark.proved()
     }
 }
 

@@ -125,7 +125,10 @@ impl Key {
         self.tab.row += 1;
         let key = format!("Key!{first}:{}", first.moved(0, values.len() - 1));
         let tolerance = number(self.accepted.tolerance() * (1.0 + 1e-9));
-        let is_near = format!("SUMPRODUCT(--(ABS({key}-{blank})<={tolerance}))>0");
+        let mut is_near = format!("SUMPRODUCT(--(ABS({key}-{blank})<={tolerance}))>0");
+        if self.accepted.floor(cell) == 0.0 {
+            is_near = format!("AND({is_near},{blank}>=0)");
+        }
         let is_masked = format!(
             "AND(Key!{first}<-1E+80,OR(LOWER({blank})=\"masked\",{blank}=\"-inf\",{blank}=\"-∞\"))"
         );

@@ -41,6 +41,10 @@ struct Evidence {
     slip_passed: Rate,
     noise_diagnosed: Rate,
     noise_called_certain: Rate,
+    whole_called_certain: Rate,
+    near_called_certain: Rate,
+    slip_proved: Rate,
+    other_proved: Rate,
 }
 
 fn calculate(work: &Work, operand: &mut dyn FnMut(&Cell, f64) -> f64) -> f64 {
@@ -94,6 +98,7 @@ fn slipped_answer(exercise: &Exercise, cell: &Cell, random: &mut Random) -> Opti
     let built_in = slips::variants(&sheet.restricted_to([&cell.name])).into_iter();
     let own = exercise.lesson.slips.iter().map(|slip| (slip.id.clone(), slip.formulas.clone()));
     let mut all: Vec<_> = own.chain(built_in.map(|slip| (slip.id, slip.formulas))).collect();
+    all.retain(|(id, _)| !slips::is_general(id));
     all.retain(|(_, formulas)| formulas.iter().any(|(name, _)| sources.contains(name)));
     // Each id is as likely as any other, however many places it can be made in.
     let mut ids: Vec<String> = all.iter().map(|(id, _)| id.clone()).collect();
@@ -149,7 +154,27 @@ fn gather(seeds: Range<u64>, digits: usize) -> Evidence {
                 let place = mark.findings.iter().position(|finding| finding.slip.id == id);
                 evidence.slip_named.count(place.is_some());
                 evidence.slip_named_first.count(place == Some(0));
+                evidence.slip_proved.count(mark.proved().is_some_and(|slip| slip.id == id));
+                evidence.other_proved.count(mark.proved().is_some_and(|slip| slip.id != id));
                 evidence.slip_passed.count(mark.verdict == Verdict::Right);
+            }
+            let (right, unit) =
+                (round(sheet.number(&cell).unwrap(), digits), 10f64.powi(-(digits as i32)));
+            let offs =
+                [2.0 * unit, 3.0 * unit, 5.0 * unit, 0.05, 0.1, 0.2, 0.5, 1.0, 2.0, 0.1 * right];
+            let near = right + random.pick(&offs) * random.pick(&[-1.0, 1.0]);
+            let whole = *random.pick(&[0.0, 1.0, -1.0, 2.0, -2.0, 3.0, 4.0, 5.0]);
+            for (guess, rate) in [
+                (whole, &mut evidence.whole_called_certain),
+                (near, &mut evidence.near_called_certain),
+            ] {
+                if let Some(mark) = guess
+                    .is_finite()
+                    .then(|| mark(guess))
+                    .filter(|mark| mark.verdict == Verdict::Wrong)
+                {
+                    rate.count(mark.proved().is_some());
+                }
             }
             let noise = mark(sheet.number(&cell).unwrap() + random.between(-1.0, 1.0));
             if noise.verdict == Verdict::Wrong {
@@ -162,6 +187,10 @@ fn gather(seeds: Range<u64>, digits: usize) -> Evidence {
         ("honest answers marked wrong", &evidence.honest_refused),
         ("slips named", &evidence.slip_named),
         ("slips named first", &evidence.slip_named_first),
+        ("slips proved", &evidence.slip_proved),
+        ("slips with another proved", &evidence.other_proved),
+        ("whole guesses with a finding", &evidence.whole_called_certain),
+        ("near misses with a finding", &evidence.near_called_certain),
         ("slips marked right", &evidence.slip_passed),
         ("random numbers diagnosed", &evidence.noise_diagnosed),
         ("random numbers diagnosed as certain", &evidence.noise_called_certain),
@@ -186,8 +215,10 @@ fn assert_sound(seeds: Range<u64>) {
     for evidence in [&two, &four] {
         assert_eq!(evidence.honest_refused.hits, 0);
         assert!(evidence.slip_named.percent() >= 95.0);
+        assert!(evidence.whole_called_certain.percent() < 1.0);
+        assert!(evidence.near_called_certain.percent() < 1.0);
     }
-    assert!(four.noise_diagnosed.percent() < 5.0);
+    assert!(four.noise_diagnosed.percent() < 2.0);
 }
 
 #[test]

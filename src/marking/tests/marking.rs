@@ -2,9 +2,9 @@
 
 use super::{cell, marker, named};
 use crate::lesson::{Exercise, Setup, course};
-use crate::marking::Marker;
 use crate::marking::Verdict::{self, FollowThrough, Right, Wrong};
-use crate::sheet::slips::KNOWN;
+use crate::marking::{Attempt, Marker};
+use crate::sheet::slips::{GENERAL, KNOWN};
 
 fn verdict(marker: &Marker, address: &str, answer: f64, earlier: &[(&str, f64)]) -> Verdict {
     let earlier: Vec<_> =
@@ -86,7 +86,7 @@ fn an_earlier_slip_is_a_finding_at_four_decimals_and_a_possibility_at_two() {
         let first = &mark.findings[0];
         assert_eq!((&*first.slip.id, &*first.made_in.name), ("no-scale", "Z"));
         assert_eq!(
-            (first.is_certain, mark.feedback.contains("possibility")),
+            (first.is_certain, mark.feedback.starts_with("Perhaps")),
             (is_certain, !is_certain)
         );
     }
@@ -95,8 +95,19 @@ fn an_earlier_slip_is_a_finding_at_four_decimals_and_a_possibility_at_two() {
 #[test]
 fn with_the_operands_given_no_earlier_slip_is_blamed() {
     let marker = marker("xl", 4, &[]);
-    assert!(marker.mark_alone(&cell(&marker, "P[0,3]"), 0.6716).findings.is_empty());
-    assert_eq!(marker.mark_alone(&cell(&marker, "Z[0,3]"), 3.0).findings[0].slip.id, "no-scale");
+    let alone = |address, answer| {
+        marker.judge(
+            &cell(&marker, address),
+            Attempt { answer, is_alone: true, ..Attempt::default() },
+        )
+    };
+    assert!(
+        alone("P[0,3]", 0.6716)
+            .findings
+            .iter()
+            .all(|finding| finding.made_in.name.starts_with('P'))
+    );
+    assert_eq!(alone("Z[0,3]", 3.0).findings[0].slip.id, "no-scale");
 }
 
 #[test]
@@ -132,7 +143,7 @@ fn a_value_lists_the_slips_of_its_own_formula() {
 #[test]
 fn the_manual_lists_every_slip() {
     let manual = include_str!("../../../docs/marking.md");
-    for known in KNOWN {
+    for known in KNOWN.iter().chain(GENERAL) {
         assert!(manual.contains(&format!("`{}`", known.id)), "{}", known.id);
     }
 }

@@ -65,8 +65,7 @@ impl Question {
     /// How the answer is to be given.
     pub fn instructions(&self) -> String {
         let digits = self.exercise().digits;
-        let (decimals, tolerance) =
-            (counted(digits, "decimal"), figure::fixed(self.marker.tolerance(), digits));
+        let decimals = counted(digits, "decimal");
         match &self.answer {
             Answer::Choice(choices) => {
                 format!("Type the number of your choice, from 1 to {}.", choices.len())
@@ -84,7 +83,7 @@ impl Question {
                 "A whole number. You may type a calculation, like 3*(8+4).".to_owned()
             }
             _ => format!(
-                "To {decimals}, within ±{tolerance}. You may type a calculation, like 2*exp(1)."
+                "To {decimals}, rounding as you go. You may type a calculation, like 2*exp(1)."
             ),
         }
     }

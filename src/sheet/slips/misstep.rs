@@ -52,6 +52,10 @@ impl Misstep {
         self
     }
 
+    pub(super) fn rarer(self, times: f64) -> Self {
+        Self { weight: self.weight / times, ..self }
+    }
+
     pub(super) fn about(self, work: &Work) -> Self {
         self.naming(Subject::Work(work.clone()))
     }
@@ -63,6 +67,11 @@ impl Misstep {
         for words in self.words.split("{}") {
             sentence += words;
             sentence.extend(subjects.next().map(|subject| subject.text(sheet)));
+        }
+        if self.words.starts_with("{}")
+            && ["row ", "column "].iter().any(|noun| sentence.starts_with(noun))
+        {
+            sentence[..1].make_ascii_uppercase();
         }
         sentence
     }
@@ -92,6 +101,7 @@ impl Subject {
                 "row" => matrix.row_labels.clone(),
                 _ => matrix.column_labels.clone(),
             });
+            let name = sheet.shown(name);
             match labels {
                 Some(labels) => format!("{noun} {index} of {name} (\"{}\")", labels[index]),
                 None => format!("{noun} {index} of {name}"),
@@ -99,9 +109,9 @@ impl Subject {
         };
         match self {
             Self::Work(work) => in_names(sheet, work),
-            Self::Matrix(name) => name.to_string(),
+            Self::Matrix(name) => sheet.shown(name).to_string(),
             Self::Row(name, _) if sheet.matrix(name).is_ok_and(|m| m.rows() == 1) => {
-                name.to_string()
+                sheet.shown(name).to_string()
             }
             Self::Row(name, row) => line("row", name, *row),
             Self::Column(name, column) => line("column", name, *column),
@@ -159,7 +169,7 @@ pub fn anywhere(work: &Work, rule: Rule) -> Vec<Misstep> {
         if !forms[..place].contains(form) {
             let mut misstep = found[place].clone();
             misstep.work = everywhere(work, rule, form);
-            found.push(misstep.naming(Subject::Words(" So it went in the other terms too.")));
+            found.push(misstep.naming(Subject::Words(" The same goes for any other such term.")));
         }
         found[place].is_habit = false;
         found[place].weight /= 4.0;

@@ -107,6 +107,11 @@ impl Desk<'_> {
         ];
         let mut others: Vec<Work> =
             beside.iter().filter_map(|&(r, c)| self.leaf(name, r, c)).collect();
+        // The two of a pair may be looked for half a row apart.
+        let half = self.sheet.matrix(name).map_or(0, |matrix| matrix.columns() / 2);
+        if half > 1 && self.work.operands().len() <= 4 {
+            others.extend(self.leaf(name, row, (self.cell.column + half) % (2 * half)));
+        }
         if row == self.cell.row && column < self.cell.column {
             others.extend(self.leaf(&self.cell.name, row, column));
         }
@@ -120,22 +125,24 @@ impl Desk<'_> {
     fn other_lines(&self, operand: &Operand) -> Vec<Misstep> {
         let (name, (rows, columns)) = (&operand.name, operand.matrix.cells.dim());
         let mut found = Vec::new();
-        let mut push = |own: usize,
-                        other: usize,
-                        count: usize,
-                        work: Option<Work>,
-                        subjects: [Subject; 2]| {
-            let Some(work) = work else { return };
-            let misstep = match own.abs_diff(other) {
-                _ if own + other + 1 == count && count > 2 => {
-                    let words = "Counting from the other end, {} was used in place of {}.";
-                    habit("wrong-line", COMMON, words, work)
-                }
-                1 => lapse("wrong-line", 2.0 * PLAUSIBLE, "Here {} was used in place of {}.", work),
-                _ => lapse("wrong-line", PLAUSIBLE / 2.0, "Here {} was used in place of {}.", work),
+        // A heading such as "3 back" invites counting from the other end.
+        let mut labels =
+            [&operand.matrix.row_labels, &operand.matrix.column_labels].into_iter().flatten();
+        let has_numbered_lines =
+            labels.any(|labels| labels[0].starts_with(|c: char| c.is_ascii_digit()));
+        let mut push =
+            |own: usize, other: usize, count: usize, work: Option<Work>, subjects: [Subject; 2]| {
+                let Some(work) = work else { return };
+                let misstep = match own.abs_diff(other) {
+                    _ if own + other + 1 == count && count > 2 && has_numbered_lines => {
+                        let words = "Counting from the other end, {} was used in place of {}.";
+                        habit("wrong-line", COMMON, words, work)
+                    }
+                    1 => lapse("wrong-line", 2.0 * PLAUSIBLE, "{} was used in place of {}.", work),
+                    _ => lapse("wrong-line", PLAUSIBLE / 2.0, "{} was used in place of {}.", work),
+                };
+                found.push(subjects.into_iter().fold(misstep, Misstep::naming));
             };
-            found.push(subjects.into_iter().fold(misstep, Misstep::naming));
-        };
         if let Some(own) = operand.row() {
             for row in around(own, rows) {
                 let work = self.moved(name, name, |cell| (row, cell.column));
@@ -239,7 +246,7 @@ impl Desk<'_> {
                         let is_natural = row + 1 == matrix.rows() || row == self.cell.column;
                         let weight = if is_natural { weight } else { weight / 4.0 };
                         let misstep =
-                            habit("wrong-matrix", weight, "Here {} was used in place of {}.", work);
+                            habit("wrong-matrix", weight, "{} was used in place of {}.", work);
                         let misstep = misstep.naming(Subject::Row(other.clone(), row));
                         found.push(misstep.naming(Subject::Matrix(name.clone())));
                     }

@@ -44,7 +44,7 @@ fn product(x: &Work, y: &Work) -> Vec<Misstep> {
         let missteps = [
             left_out(PLAUSIBLE, "The multiplication by {} was left out.", kept),
             other(weight / 2.0, "It was divided by {}, not multiplied.", divided),
-            other(RARE, "{} was used as a power, not as a factor.", raised),
+            other(UNUSUAL, "{} was used as a power, not as a factor.", raised),
             twice("It was multiplied by {} twice.", pair(&whole, Multiply, factor)),
         ];
         found.extend(missteps.map(|misstep| misstep.about(factor)));

@@ -80,6 +80,10 @@ fn miscopied(leaf: &Work, digits: usize, subject: Subject) -> Vec<Misstep> {
     let places: Vec<usize> = (0..shown.len()).filter(|&at| shown[at].is_ascii_digit()).collect();
     let read = |figure: &[u8]| figure::read(&String::from_utf8_lossy(figure));
     for both in places.windows(2).filter(|both| shown[both[0]] != shown[both[1]]) {
+        // Past a leading zero, a swap is a moved point.
+        if shown[..=both[0]].iter().all(|&byte| !(b'1'..=b'9').contains(&byte)) {
+            continue;
+        }
         let mut swapped = shown.clone();
         swapped.swap(both[0], both[1]);
         let weight = if both[1] == both[0] + 1 { UNUSUAL } else { RARE };

@@ -55,7 +55,7 @@ fn runs(terms: &[Work]) -> Vec<Misstep> {
     for first in (0..2).filter(|_| terms.len() > 3) {
         let kept = sum(terms.iter().skip(first).step_by(2).cloned());
         found.push(
-            lapse("part-of-sum", UNUSUAL, "Only {} was added up.", kept.clone()).about(&kept),
+            habit("part-of-sum", UNUSUAL, "Only {} was added up.", kept.clone()).about(&kept),
         );
     }
     found
