@@ -57,6 +57,7 @@ pub fn explanation(sheet: &Sheet, made_in: &Cell, misstep: Misstep, share: f64) 
         form: if misstep.is_habit { misstep.form() } else { String::new() },
         detail: Some(misstep.sentence(sheet)),
         weight: misstep.weight * share,
+        value: misstep.work.value(),
         made_in: made_in.clone(),
         work: Some(misstep.work),
     }
@@ -153,7 +154,7 @@ impl<'a> Chain<'a> {
                 }
             }
             for mut made in tries {
-                let fit = self.fit(&made, answer, digits);
+                let (fit, value) = self.fit(&made, answer, digits);
                 if fit > 0.0 {
                     let is_changed = |(cell, misstep): &(&Cell, Misstep)| {
                         !figure::same(misstep.work.value(), self.works[*cell].value())
@@ -161,21 +162,25 @@ impl<'a> Chain<'a> {
                     let (cell, misstep) =
                         made.swap_remove(made.iter().position(is_changed).unwrap_or(0));
                     let share = if is_part { IN_A_PART } else { EARLIER };
-                    found.push(explanation(sheet, cell, misstep, share * fit));
+                    found.push(Explanation {
+                        value,
+                        ..explanation(sheet, cell, misstep, share * fit)
+                    });
                 }
             }
         }
         found
     }
 
-    fn fit(&self, made: &[(&Cell, Misstep)], answer: f64, digits: usize) -> f64 {
+    /// How well the missteps `made` account for `answer`, and what they give without rounding.
+    fn fit(&self, made: &[(&Cell, Misstep)], answer: f64, digits: usize) -> (f64, f64) {
         let asked = Work::Cell(self.asked.clone(), 0.0);
         let exact = self.value(&asked, made, None, &mut HashMap::default());
         if !is_in_reach(answer, exact, digits) {
-            return 0.0;
+            return (0.0, exact);
         }
         let on_paper = self.value(&asked, made, Some(digits), &mut HashMap::default());
-        fit(answer, exact, digits).max(fit(answer, on_paper, digits))
+        (fit(answer, exact, digits).max(fit(answer, on_paper, digits)), exact)
     }
 
     /// What `work` comes to with the missteps `made`, each cell written down to `digits` decimals.

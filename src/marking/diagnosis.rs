@@ -38,7 +38,7 @@ impl Replay {
             (false, false) => 0.04,
             (true, _) => 0.02,
         };
-        if self.is_own { own } else { own / 12.0 }
+        if self.is_own { own } else { own / 20.0 }
     }
 }
 
@@ -184,6 +184,7 @@ impl Diagnoser {
             form: if replay.is_habit { replay.slip.id.clone() } else { String::new() },
             detail: None,
             weight: replay.weight() * best,
+            value: ways.exact.number(cell)?,
             work: ways.exact.work(&made_in).map(|work| work.plain()),
             made_in,
         })

@@ -3,11 +3,13 @@
 //! Every explanation has a weight: roughly, the share of wrong answers that come about in just
 //! that way. A slip is proved when it holds nearly all the weight of the ways to that number.
 
+use std::collections::BTreeSet;
+
 use super::honest::{self, is_near, tolerance};
 use super::{Finding, Slip};
 use crate::figure;
 use crate::lesson::Exercise;
-use crate::sheet::{Arithmetic, Cell, Work, slips};
+use crate::sheet::{Arithmetic, Cell, Operator, Work, slips};
 
 /// The share of the weight that proves a slip.
 const PROOF: f64 = 0.9;
@@ -22,6 +24,8 @@ pub struct Explanation {
     pub form: String,
     pub detail: Option<String>,
     pub weight: f64,
+    /// What it gives for the cell asked, without rounding.
+    pub value: f64,
     pub made_in: Cell,
     /// The plain working of `made_in`, with the slip in it.
     pub work: Option<Work>,
@@ -58,7 +62,7 @@ impl Case {
         answer: f64,
         right: f64,
         digits: usize,
-        found: Vec<Explanation>,
+        mut found: Vec<Explanation>,
     ) -> Self {
         let distance = if right.is_finite() { (answer - right).abs() } else { 1.0 };
         let is_multiple = |x: f64, step: f64| figure::is_whole(figure::round(x / step, 6));
@@ -80,12 +84,11 @@ impl Case {
             true => 0.002,
             false => (15.0 * spread).min(0.008),
         };
+        found.sort_by(|a, b| b.weight.total_cmp(&a.weight));
         let mut explanations: Vec<Explanation> = Vec::new();
         for new in found {
-            match explanations.iter_mut().find(|known| known.is_same(&new)) {
-                Some(known) if new.weight > known.weight => *known = new,
-                Some(_) => {}
-                None => explanations.push(new),
+            if !explanations.iter().any(|heavier| new.is_restatement_of(heavier)) {
+                explanations.push(new);
             }
         }
         Self { cell: cell.clone(), answer, explanations, guess, least }
@@ -160,22 +163,28 @@ impl Case {
 }
 
 impl Explanation {
-    /// Whether two are one mistake in other words: the same cells, worked to the same number.
-    fn is_same(&self, other: &Self) -> bool {
+    /// Whether this is the `other` mistake in other words, and so no rival to it.
+    fn is_restatement_of(&self, other: &Self) -> bool {
         let (Some(a), Some(b)) = (&self.work, &other.work) else { return false };
-        let cells =
-            |work: &Work| work.operands().into_iter().collect::<std::collections::BTreeSet<_>>();
-        // A slip that changes a whole formula is often a case of a general kind.
-        let is_case_of = |a: &Self, b: &Self| {
-            a.detail.is_none() && (b.detail.is_some() || slips::is_general(&b.id))
-        };
-        let is_general = is_case_of(self, other) || is_case_of(other, self);
-        (self.id == other.id && self.detail == other.detail
-            || (self.id == other.id || is_general) && !figure::is_whole(a.value()))
-            && self.made_in == other.made_in
-            && (a.value() - b.value()).abs() < 1e-9
-            && cells(a) == cells(b)
+        let cells = |work: &Work| BTreeSet::from_iter(work.operands());
+        let is_alike = self.made_in == other.made_in && cells(a) == cells(b);
+        // Only the luck of small whole factors makes two different mistakes agree to every decimal.
+        let is_no_accident = !figure::same(figure::round(self.value, 3), self.value)
+            && !has_whole_factor(a)
+            && !has_whole_factor(b);
+        let has_own_name = self.id != other.id && !slips::is_general(&self.id);
+        (self.value - other.value).abs() < 1e-9
+            && !has_own_name
+            && (is_no_accident
+                || is_alike && (other.detail.is_none() || self.detail == other.detail))
     }
+}
+
+fn has_whole_factor(work: &Work) -> bool {
+    let Work::Apply(operator, operands) = work else { return false };
+    let is_whole = |operand: &Work| matches!(operand, Work::Cell(_, x) if figure::is_whole(*x));
+    *operator == Operator::Multiply && operands.iter().any(is_whole)
+        || operands.iter().any(has_whole_factor)
 }
 
 fn written(exact: &Work, answer: f64, digits: usize) -> Arithmetic {
@@ -185,5 +194,5 @@ fn written(exact: &Work, answer: f64, digits: usize) -> Arithmetic {
         || figure::round(shown.value(), digits) == answer;
     let work = if is_theirs { &shown } else { exact };
     let decimals = if figure::is_whole(work.value()) { 0 } else { digits };
-    Arithmetic::new(work, work.value(), decimals, digits)
+    Arithmetic::new(work, work.value(), decimals, digits, false)
 }

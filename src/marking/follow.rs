@@ -27,10 +27,11 @@ pub fn followed(
         return None;
     }
     let mut wrong = used(&own.exact, cell, &typed);
+    let idle = wrong.iter().filter(|other| is_idle(marker, other, &typed)).count();
     wrong.retain(|other| !marker.is_right(other, typed[other]));
 
     // One zero among real numbers may be an honest error.
-    let is_earned = match wrong.iter().filter(|other| is_idle(marker, other, &typed)).count() {
+    let is_earned = match idle {
         0 => true,
         1 => answer != 0.0 && has_work_left(&own.exact, cell),
         _ => false,

@@ -268,7 +268,8 @@ impl Reader<'_> {
     ) -> Option<Finding> {
         let wanted = fault.wanted.as_ref().and_then(|term| term.work.as_ref()).map(|work| {
             let shown = with_figures(work, self.digits);
-            let lines = Arithmetic::new(&shown, shown.value(), self.digits, self.digits).lines;
+            let lines =
+                Arithmetic::new(&shown, shown.value(), self.digits, self.digits, false).lines;
             let figures = match work {
                 Work::Apply(..) => lines[0].text(),
                 _ => figure::short(work.value(), self.digits),

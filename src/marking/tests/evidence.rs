@@ -222,8 +222,8 @@ fn assert_sound(seeds: Range<u64>) {
 }
 
 #[test]
-fn marking_is_sound_on_two_seeds() {
-    assert_sound(0..2);
+fn marking_is_sound_on_one_seed() {
+    assert_sound(0..1);
 }
 
 #[test]

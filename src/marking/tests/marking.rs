@@ -19,7 +19,7 @@ fn rounding_at_every_stage_is_honest() {
     assert!((values[0] - 1.4418260421).abs() < 1e-9);
     assert!(values.contains(&1.46));
     let verdicts =
-        [1.42, 1.44, 1.46, 1.47, 1.48].map(|answer| verdict(&marker, "O[0,2]", answer, &[]));
+        [1.41, 1.44, 1.46, 1.47, 1.48].map(|answer| verdict(&marker, "O[0,2]", answer, &[]));
     assert_eq!(verdicts, [Wrong, Right, Right, Right, Wrong]);
 }
 
@@ -111,9 +111,11 @@ fn with_the_operands_given_no_earlier_slip_is_blamed() {
 }
 
 #[test]
-fn a_lost_sign_is_looked_for_in_the_asked_cell_alone() {
+fn a_lost_sign_is_traced_to_the_term_before() {
     // B[0,1] with one sign lost is -1.5064, which would make S[0,1] 1.6750.
-    assert!(named(&marker("xl", 4, &[]), "S[0,1]", 1.675).is_empty());
+    let marker = marker("xl", 4, &[]);
+    let mark = marker.mark(&cell(&marker, "S[0,1]"), 1.675, &[]);
+    assert_eq!(mark.findings[0].made_in, cell(&marker, "B[0,1]"));
 }
 
 #[test]
