@@ -171,7 +171,7 @@ impl Diagnoser {
         let ways = Ways::new(self.slipped(&replay.formulas)?, &self.name, digits);
         let mut best = fit(answer, ways.exact.number(cell)?, digits);
         // Whoever slips also rounds, which moves the number a little further.
-        if best == 0.0 || best < 1.0 && replay.is_own {
+        if best < 1.0 {
             best = ways
                 .values(cell)
                 .into_iter()

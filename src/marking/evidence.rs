@@ -176,6 +176,7 @@ impl Explanation {
         (self.value - other.value).abs() < 1e-9
             && !has_own_name
             && (is_no_accident
+                || a == b
                 || is_alike && (other.detail.is_none() || self.detail == other.detail))
     }
 }

@@ -169,7 +169,7 @@ pub fn anywhere(work: &Work, rule: Rule) -> Vec<Misstep> {
         if !forms[..place].contains(form) {
             let mut misstep = found[place].clone();
             misstep.work = everywhere(work, rule, form);
-            found.push(misstep.naming(Subject::Words(" The same goes for any other such term.")));
+            found.push(misstep.naming(Subject::Words(" The same goes for the terms like it.")));
         }
         found[place].is_habit = false;
         found[place].weight /= 4.0;
