@@ -67,7 +67,7 @@ impl Case {
         let distance = if right.is_finite() { (answer - right).abs() } else { 1.0 };
         let is_multiple = |x: f64, step: f64| figure::is_whole(figure::round(x / step, 6));
         // Numbers near the right one are hit more often than those far from it.
-        let spread = tolerance(digits.min(6)) * 0.6 / (0.3 + distance.min(3.0));
+        let spread = tolerance(digits.min(6)) * 0.35 / (0.3 + distance.min(3.0));
         let round = match answer {
             _ if figure::is_whole(answer) => 0.3 / (1.0 + answer.abs().min(100.0) / 3.0),
             _ if is_multiple(answer, 0.5) => 0.03,
@@ -76,13 +76,17 @@ impl Case {
             _ => 0.0,
         };
         let off = figure::round(answer - figure::round(right, digits), digits);
-        let is_near_miss = distance <= 10.0 * tolerance(digits)
-            || off.abs() <= 2.0 && is_multiple(off, 0.1)
-            || off.abs() <= 0.1 && is_multiple(off, 0.01);
-        let guess = spread + round + if is_near_miss { 0.02 } else { 0.0 };
+        let near_miss = match off.abs() {
+            _ if distance <= 10.0 * tolerance(digits) => 0.02,
+            0.2 | 0.5 | 1.0 | 2.0 => 0.02,
+            ..=0.1 if is_multiple(off, 0.01) => 0.02,
+            ..=2.0 if is_multiple(off, 0.1) => 0.001,
+            _ => 0.0,
+        };
+        let guess = spread + round + near_miss;
         let least = match round >= 0.03 {
             true => 0.002,
-            false => (15.0 * spread).min(0.008),
+            false => (26.0 * spread).min(0.008),
         };
         found.sort_by(|a, b| b.weight.total_cmp(&a.weight));
         let mut explanations: Vec<Explanation> = Vec::new();

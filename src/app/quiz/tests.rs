@@ -196,9 +196,11 @@ fn the_field_calculates_and_an_unreadable_answer_costs_nothing() {
 #[test]
 fn a_slip_is_named_stored_and_reviewed() {
     let mut desk = at_b();
-    desk.press("1.68⏎").shows("A minus sign was lost.").shows("likely B[0,1] = 1×0.44 + 1×0.89");
+    desk.press("1.68⏎")
+        .shows("The minus sign of q[0,3] was lost.")
+        .shows("likely B[0,1] = 1×0.44 + 1×0.89");
     assert_eq!(desk.0.context.progress.recurring_slips(), [("sign", 1)]);
-    desk.press("r").shows("Term B").press("⎋").shows("A minus sign was lost.");
+    desk.press("r").shows("Term B").press("⎋").shows("The minus sign of q[0,3] was lost.");
 }
 
 #[test]
