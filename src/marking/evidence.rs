@@ -51,7 +51,14 @@ pub fn fit(answer: f64, value: f64, digits: usize) -> f64 {
     match rounds_to(digits) {
         true if has_more && rounds_to(digits + 2) => 20.0,
         true => 1.0,
-        false if is_near(answer, value, digits) => 0.15,
+        // With few decimals, rounding on the way often moves the last.
+        false if is_near(answer, value, digits) => {
+            if digits <= 2 {
+                0.3
+            } else {
+                0.15
+            }
+        }
         false => 0.0,
     }
 }
@@ -72,14 +79,14 @@ impl Case {
             _ if figure::is_whole(answer) => 0.3 / (1.0 + answer.abs().min(100.0) / 3.0),
             _ if is_multiple(answer, 0.5) => 0.03,
             _ if is_multiple(answer, 0.25) || is_multiple(answer, 0.1) => 0.01,
-            _ if is_multiple(answer, 0.01) => 0.001,
+            _ if digits > 2 && is_multiple(answer, 0.01) => 0.001,
             _ => 0.0,
         };
         let off = figure::round(answer - figure::round(right, digits), digits);
         let near_miss = match off.abs() {
-            _ if distance <= 10.0 * tolerance(digits) => 0.02,
-            0.2 | 0.5 | 1.0 | 2.0 => 0.02,
-            ..=0.1 if is_multiple(off, 0.01) => 0.02,
+            _ if distance <= 5.5 * tolerance(digits) => 0.02,
+            0.01 | 0.02 | 0.05 | 0.1 | 0.2 | 0.5 | 1.0 | 2.0 => 0.02,
+            ..=0.1 if is_multiple(off, 0.01) => 0.001,
             ..=2.0 if is_multiple(off, 0.1) => 0.001,
             _ => 0.0,
         };
