@@ -192,11 +192,12 @@ impl Explanation {
     }
 }
 
+/// Whether a sum in `work` has a product with a whole number in it.
 fn has_whole_factor(work: &Work) -> bool {
-    let Work::Apply(operator, operands) = work else { return false };
-    let is_whole = |operand: &Work| matches!(operand, Work::Cell(_, x) if figure::is_whole(*x));
-    *operator == Operator::Multiply && operands.iter().any(is_whole)
-        || operands.iter().any(has_whole_factor)
+    let Work::Apply(operator, terms) = work else { return false };
+    let is_whole = |factor: &Work| matches!(factor, Work::Cell(_, x) if figure::is_whole(*x));
+    let has_one = |term: &Work| matches!(term, Work::Apply(Operator::Multiply, both) if both.iter().any(is_whole));
+    *operator == Operator::Add && terms.iter().any(has_one) || terms.iter().any(has_whole_factor)
 }
 
 fn written(exact: &Work, answer: f64, digits: usize) -> Arithmetic {

@@ -196,11 +196,18 @@ fn the_field_calculates_and_an_unreadable_answer_costs_nothing() {
 #[test]
 fn a_slip_is_named_stored_and_reviewed() {
     let mut desk = at_b();
-    desk.press("1.68⏎")
-        .shows("The minus sign of q[0,3] was lost.")
-        .shows("likely B[0,1] = 1×0.44 + 1×0.89");
+    desk.press("0.44+0.89+0.35⏎").shows("\"0.35\" has the wrong sign");
     assert_eq!(desk.0.context.progress.recurring_slips(), [("sign", 1)]);
-    desk.press("r").shows("Term B").press("⎋").shows("The minus sign of q[0,3] was lost.");
+    desk.press("r").shows("Term B").press("⎋").shows("has the wrong sign");
+}
+
+#[test]
+fn an_unproved_slip_is_not_stored_and_is_found_together() {
+    let mut desk = at_b();
+    desk.press("1.68⏎").shows("Perhaps the minus sign of q[0,3]").shows("y find it together");
+    assert!(desk.0.context.progress.recurring_slips().is_empty());
+    desk.press("y").shows("Which numbers of q").press("1 1 0 1⏎").shows("You took 1 for q[0,3]");
+    desk.press("⎋").shows("You gave 1.68");
 }
 
 #[test]

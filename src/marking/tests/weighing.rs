@@ -19,9 +19,9 @@ fn a_small_whole_number_proves_nothing() {
 
 #[test]
 fn a_wrong_line_is_named_with_its_heading() {
-    let mark = typed(&marker("xl", 4, &[]), "B[0,1]", "-0.3011");
+    let mark = typed(&marker("xl", 4, &[]), "B[0,0]", "-1.3254");
     assert_eq!(mark.proved().unwrap().id, "wrong-line");
-    assert!(mark.feedback.contains("\"1 back\") was used in place of row 1"), "{}", mark.feedback);
+    assert!(mark.feedback.contains("\"2 back\") was used in place of row 0"), "{}", mark.feedback);
 }
 
 #[test]
