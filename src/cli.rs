@@ -79,7 +79,7 @@ enum Command {
     Compare(compare::Arguments),
     /// Write a commented lesson file, to start your own from
     New(new::Arguments),
-    /// Write a worksheet, key, workbook, Moodle quiz or picture
+    /// Write a worksheet, key, workbook, Moodle quiz, picture or NumPy script
     Export(export::Arguments),
     /// Mark a whole class from a spreadsheet of its answers
     Mark(mark::Arguments),

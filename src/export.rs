@@ -8,6 +8,7 @@ pub mod json;
 pub mod latex;
 pub mod markdown;
 pub mod moodle;
+pub mod numpy;
 mod outline;
 pub mod problem;
 pub mod svg;

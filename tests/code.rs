@@ -161,11 +161,11 @@ fn each_save_is_checked_and_progress_is_kept() {
     }
     let (home, right) = (Home::default(), solution("plain", "softmax"));
     let mut terminal = Terminal::open(&home, &["code"]);
-    terminal.see("def softmax(scores: np.ndarray)").press("h").see("Hint 1");
+    terminal.see("Turn each row of scores").press("h").see("Hint 1");
     home.write("exercises/softmax.py", right.replace("axis=-1", "axis=0"));
     terminal.see("runs down the columns").press("\r").see("Trace  P[0,0]");
     home.write("exercises/softmax.py", right);
-    terminal.see("1 of 12 solved").press(" ").see("def sinusoids(").press("q");
+    terminal.see("1 of 12 solved").press(" ").see("Give each position").press("q");
     assert_eq!(terminal.finish(), 0);
-    Terminal::open(&home, &["code"]).see("1 of 12 solved").see("def sinusoids(");
+    Terminal::open(&home, &["code"]).see("1 of 12 solved").see("Give each position");
 }

@@ -9,6 +9,8 @@ mod fairness;
 mod pages;
 #[path = "export/readers.rs"]
 mod readers;
+#[path = "export/scripts.rs"]
+mod scripts;
 #[path = "export/workbooks.rs"]
 mod workbooks;
 

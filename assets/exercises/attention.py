@@ -12,6 +12,7 @@ def attention(q: np.ndarray, k: np.ndarray, v: np.ndarray) -> np.ndarray:
 
     Score every query with every key, divide by sqrt(e), hide the future as
     causal_mask does, and take the softmax. Those weights blend the rows of v.
+    The scores may be in the thousands.
 
     q:       (..., L, e)  the queries, which are the last L of the N tokens
     k:       (..., N, e)

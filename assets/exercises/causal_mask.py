@@ -10,7 +10,7 @@ def causal_mask(scores: np.ndarray) -> np.ndarray:
     """Put -inf wherever a key comes after its query. Keep the other scores.
 
     The first N - L keys are memory, and the last L are the queries' own tokens.
-    So every query sees all the memory and itself, and the last one sees every key.
+    Every query sees all the memory and itself, and the last sees every key.
 
     scores:  (..., L, N)  a row for each query and a column for each key; N >= L
     returns: (..., L, N)

@@ -33,7 +33,8 @@ use progress::Progress;
   byhand export xl --format html --given Q,K,V --output homework.html
   byhand export xl --format html --key --output solution.html
   byhand export xl --format latex --variants 30 --exam --seed 48151623 --output exam
-  byhand export xl --format svg --step 13 --output term-b.svg")]
+  byhand export xl --format svg --step 13 --output term-b.svg
+  byhand export xl --format numpy --output xl.py")]
 pub struct Arguments {
     /// A built-in lesson's name, or a lesson file
     lesson: String,
@@ -130,7 +131,7 @@ fn read_roster(path: &Path) -> Result<Vec<Person>> {
 impl Arguments {
     fn handout(&self, screen: &ScreenOptions) -> Result<Handout> {
         let format = (self.format.or_else(|| Format::of_path(&self.output)))
-            .context("the output's name does not tell its format; add --format html, latex, xlsx, moodle or svg")?;
+            .context("the output's name does not tell its format; add --format html, latex, xlsx, moodle, svg or numpy")?;
         let kinds =
             [(self.key, Kind::Key), (self.notes, Kind::Notes), (self.summary, Kind::Summary)];
         let kind =
@@ -141,6 +142,12 @@ impl Arguments {
             bail!("--step chooses the picture of --format svg; for part of a handout use --stages");
         } else if (self.variants.is_some() || self.roster.is_some()) && format == Format::Svg {
             bail!("--format svg draws one step of one problem; use --seed in place of --variants");
+        } else if format == Format::Numpy
+            && (self.variants.is_some() || self.exam || !self.given.is_empty())
+        {
+            bail!(
+                "--format numpy computes one whole problem; leave out --variants, --exam and --given"
+            );
         }
         let (step, palette) = (self.step.unwrap_or(1), screen.theme.unwrap_or_default());
         Ok(Handout { format, kind, step, palette })

@@ -126,7 +126,7 @@ struct HardCase {
     sizes: BTreeMap<String, usize>,
     /// A formula for some of the arguments, over the ordinary ones.
     change: BTreeMap<String, String>,
-    /// The slip to name if this is the first case to fail, and it fails by leaving the finite numbers.
+    /// The slip to name if this is the first case to fail, and no replay explains it.
     slip: Option<String>,
 }
 
@@ -139,10 +139,10 @@ impl Files {
         format!("{}.py", self.name)
     }
 
-    /// The lines of the starter's function, as far as the end of its docstring.
+    /// The lines of the function's docstring.
     pub fn task(&self) -> impl Iterator<Item = &'static str> {
-        let lines = self.starter.lines().skip_while(|line| !line.starts_with("def "));
-        lines.take_while(|line| !line.contains("NotImplementedError"))
+        let docstring = self.starter.split("\"\"\"").nth(3).unwrap_or_default().trim_end();
+        docstring.lines().map(|line| line.strip_prefix("    ").unwrap_or(line))
     }
 
     pub fn description(&self) -> Description {

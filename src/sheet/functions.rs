@@ -4,6 +4,7 @@
 
 mod attention;
 mod cellwise;
+mod numpy;
 mod rearrange;
 mod totals;
 mod words;
@@ -11,6 +12,7 @@ mod words;
 #[cfg(test)]
 mod tests;
 
+pub use numpy::Numpy;
 pub use words::MAX_WORDS;
 
 use super::node::Node;
@@ -39,6 +41,8 @@ pub struct Function {
     pub written: Option<&'static str>,
     /// What people call its result, where that is a piece of a longer formula.
     pub result: Option<&'static str>,
+    /// How an exported script computes it.
+    pub numpy: Option<Numpy>,
     /// Its value, and the working of a cell, from which a spreadsheet's formula is written too.
     pub(super) kind: Kind,
     /// How many times each cell that it gives counts toward a sheet's limit.
@@ -124,6 +128,7 @@ const fn function(name: &'static str, parameters: &'static [&'static str], kind:
         notation: Notation::Call,
         written: None,
         result: None,
+        numpy: None,
         kind,
         cost_per_cell: 1,
         multiplications: |_| 0,
@@ -152,6 +157,10 @@ impl Function {
 
     const fn written(self, written: &'static str) -> Self {
         Self { written: Some(written), ..self }
+    }
+
+    const fn numpy(self, form: Numpy) -> Self {
+        Self { numpy: Some(form), ..self }
     }
 
     const fn gives(self, result: &'static str) -> Self {

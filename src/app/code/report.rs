@@ -4,6 +4,7 @@ use ndarray::Array2;
 use ratatui::text::Span;
 
 use crate::code::exercises::{Example, Report, Verdict};
+use crate::figure;
 use crate::view::{Sketch, Theme, text};
 
 const MOST_PRINTED_LINES: usize = 8;
@@ -46,8 +47,7 @@ pub fn code_report(theme: &Theme, report: &Report, width: usize) -> Sketch {
 
 /// The inputs and the two results. If they need several lines, the results come first.
 fn matrices(theme: &Theme, example: &Example, width: usize) -> Sketch {
-    let input =
-        |(name, cells): &(_, Array2<f64>)| matrix(theme, &format!("{name}"), cells, 3, None);
+    let input = |(name, cells): &(String, Array2<f64>)| matrix(theme, name, cells, 3, None);
     let inputs: Vec<Sketch> = example.inputs.iter().map(input).collect();
     let (place, comparison) = (&example.place, example.comparison.as_ref());
     let digits = comparison.map_or(2, |comparison| comparison.digits);
@@ -87,7 +87,13 @@ fn matrix(
     digits: usize,
     is_wrong: Option<&Array2<bool>>,
 ) -> Sketch {
-    let figures = cells.mapv(|cell| Example::figure(cell, digits));
+    let is_exact = |&decimals: &usize| {
+        cells
+            .iter()
+            .all(|&cell| !cell.is_finite() || figure::same(figure::round(cell, decimals), cell))
+    };
+    let decimals = (0..digits).find(is_exact).unwrap_or(digits);
+    let figures = cells.mapv(|cell| Example::figure(cell, decimals));
     let width = figures.iter().map(String::len).max().unwrap_or(0);
     let mut sketch = Sketch::of_lines([vec![theme.strong(title)]]);
     for (row, line) in figures.rows().into_iter().enumerate() {

@@ -7,7 +7,7 @@ use clap::ValueEnum;
 
 use crate::export::document::{self, Document, Kind};
 use crate::export::problem::Problem;
-use crate::export::{html, latex, moodle, svg, xlsx};
+use crate::export::{html, latex, moodle, numpy, svg, xlsx};
 use crate::lesson::Exercise;
 use crate::view::Palette;
 
@@ -24,6 +24,8 @@ pub enum Format {
     Moodle,
     /// One step as a picture
     Svg,
+    /// The lesson as a Python script
+    Numpy,
 }
 
 impl Format {
@@ -34,6 +36,7 @@ impl Format {
             Self::Xlsx => "xlsx",
             Self::Moodle => "xml",
             Self::Svg => "svg",
+            Self::Numpy => "py",
         }
     }
 
@@ -56,7 +59,7 @@ impl Handout {
     pub fn piece(&self, problem: &Problem) -> Result<Vec<u8>> {
         let is_key = self.kind == Kind::Key;
         if self.format == Format::Moodle
-            || self.kind == Kind::Worksheet && self.format != Format::Svg
+            || self.kind == Kind::Worksheet && !matches!(self.format, Format::Svg | Format::Numpy)
         {
             problem.worksheet.check_has_tasks()?;
         }
@@ -66,6 +69,7 @@ impl Handout {
             Format::Xlsx if is_key => xlsx::live(problem)?,
             Format::Xlsx => xlsx::blanks(problem)?,
             Format::Moodle => moodle::question(problem).into(),
+            Format::Numpy => numpy::script(&problem.worksheet.exercise).into(),
             Format::Svg => {
                 let exercise =
                     Exercise { seed: problem.seed, ..problem.worksheet.exercise.clone() };
@@ -88,7 +92,7 @@ impl Handout {
             Format::Html => html::page(title, self.kind, &text()).into(),
             Format::Latex => latex::file(&text()).into(),
             Format::Moodle => moodle::file(title, &text()).into(),
-            Format::Xlsx | Format::Svg => pieces,
+            Format::Xlsx | Format::Svg | Format::Numpy => pieces,
         }
     }
 

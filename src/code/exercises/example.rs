@@ -6,7 +6,7 @@ use super::Description;
 use super::cases::{Case, differences};
 use crate::figure;
 use crate::lesson::Exercise;
-use crate::sheet::{Cell, Name};
+use crate::sheet::Cell;
 
 pub struct Example {
     /// `scores (2, 3)`, for each argument.
@@ -15,7 +15,7 @@ pub struct Example {
     pub about: Option<String>,
     /// Where the matrices below stand in the batch: `[1, 0]`, or nothing.
     pub place: String,
-    pub inputs: Vec<(Name, Array2<f64>)>,
+    pub inputs: Vec<(String, Array2<f64>)>,
     pub expected: Array2<f64>,
     pub comparison: Option<Comparison>,
     /// The first wrong cell, in a sheet on these inputs.
@@ -59,15 +59,19 @@ impl Example {
                 _ => format!("{} {}", argument.name, tuple(&tensor.shape)),
             });
         }
-        let mut inputs = case.inputs(description, matrix);
-        let is_array =
-            |name: &str| description.arguments.iter().any(|a| a.name == name && a.size.is_none());
-        inputs.retain(|(name, _)| is_array(name));
         let place = unravelled(matrix, case.leading_axes());
+        let item = indices(&place[..case.batch.len().min(place.len())]);
+        let mut inputs = Vec::new();
+        for (argument, (name, cells)) in
+            description.arguments.iter().zip(case.inputs(description, matrix))
+        {
+            let item = if argument.axes.is_batched { &item } else { "" };
+            inputs.extend(argument.size.is_none().then(|| (format!("{name}{item}"), cells)));
+        }
         Self {
             shapes: shapes.join(", "),
             about: case.hard.map(|hard| description.hard[hard].about.clone()),
-            place: if place.is_empty() { String::new() } else { format!("{place:?}") },
+            place: indices(&place),
             inputs,
             expected: case.matrix_of(expected, matrix),
             cell: Cell::new(&*description.returns.name, within / columns, within % columns),
@@ -87,12 +91,12 @@ impl Example {
         }
     }
 
-    /// A number as Python would show it, to at most `digits` decimals.
+    /// A number as Python would show it, to `digits` decimals.
     pub fn figure(number: f64, digits: usize) -> String {
         match number {
             _ if !number.is_finite() => number.to_string().to_lowercase(),
             _ if number.abs() >= 1e6 => format!("{number:.1e}"),
-            _ => figure::short(number, digits),
+            _ => figure::fixed(number, digits),
         }
     }
 }
@@ -112,18 +116,27 @@ pub(super) fn wrong_cell(
     };
     let note = if found.is_nan() {
         " A nan comes from 0 / 0, inf - inf, inf / inf, 0 * inf, or a negative number's root or log."
+    } else if found == -expected && found.is_infinite() {
+        " Set the cell to -inf. Multiplying by -inf turns a negative score into +inf."
     } else if is_whole && !figure::is_whole(expected) {
         " Your array holds integers, which drop every fraction."
     } else {
         ""
     };
-    let [found, expected] = [found, expected].map(|cell| Example::figure(cell, comparison.digits));
+    let [found, expected] = [found, expected].map(|cell| {
+        Example::figure(cell, if figure::is_whole(cell) { 0 } else { comparison.digits })
+    });
     format!("{subject} is {found}, and should be {expected}.{note}")
 }
 
 pub(super) fn wrong_shape(found: &[usize], wanted: &[usize]) -> String {
     let wanted = if wanted.is_empty() { "one number".to_owned() } else { tuple(wanted) };
     format!("The result has the shape {}, and should be {wanted}.", tuple(found))
+}
+
+/// `[1, 0]`, or nothing for no indices.
+fn indices(place: &[usize]) -> String {
+    if place.is_empty() { String::new() } else { format!("{place:?}") }
 }
 
 /// A shape as NumPy writes it.

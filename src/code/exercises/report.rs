@@ -195,18 +195,30 @@ impl Trial {
         }
         let mut slips = slips::diagnose(description, &self.lesson.sheet, &evidence);
 
-        let has_overflowed = match calls.get(index).map(|call| &call.outcome) {
-            Some(Outcome::Array { cells, .. }) => cells.iter().any(|cell| !cell.is_finite()),
+        let has_numbers = match calls.get(index).map(|call| &call.outcome) {
+            Some(Outcome::Array { .. }) => self.found(index, calls.get(index)).is_some(),
             Some(Outcome::Raised { error, .. }) => {
                 ["Overflow", "ZeroDivision"].iter().any(|kind| error.starts_with(kind))
             }
             _ => return slips,
         };
-        let symptom = failed.hard.and_then(|hard| description.hard[hard].slip.as_deref());
-        slips.extend(symptom.filter(|_| has_overflowed).map(|id| slips::named(description, id)));
+        if slips.is_empty() && has_numbers {
+            let symptom = failed.hard.and_then(|hard| description.hard[hard].slip.as_deref());
+            slips.extend(symptom.map(|id| slips::named(description, id)));
+        }
         if !failed.batch.is_empty() {
             slips.push(slips::named(description, "batch-axes"));
+        } else if self.needs_batch(calls) {
+            slips.push(slips::named(description, "batch-axes-needed"));
         }
         slips
+    }
+
+    /// Whether no single matrix gave a result of the right shape, while some batch came out right.
+    fn needs_batch(&self, calls: &[Record]) -> bool {
+        let (alone, batches): (Vec<usize>, Vec<usize>) =
+            (0..self.cases.len()).partition(|&index| self.cases[index].batch.is_empty());
+        alone.iter().all(|&index| self.found(index, calls.get(index)).is_none())
+            && batches.iter().any(|&index| self.passes(index, calls.get(index)))
     }
 }

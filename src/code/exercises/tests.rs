@@ -15,6 +15,7 @@ fn each_starter_has_its_descriptions_signature_and_lesson() {
         let described: Vec<&str> = description.arguments.iter().map(|a| &*a.name).collect();
         assert_eq!(names, described, "{}", files.name);
         assert!(course::built_in(&description.lesson).is_some(), "{}", files.name);
+        assert!(files.task().count() > 4 && files.task().all(|line| line.len() <= 78));
         assert!(files.starter.contains(&format!("`byhand learn {}`", description.lesson)));
     }
 }

@@ -4,7 +4,7 @@ use ndarray::{Array1, Array2};
 
 use super::cellwise::EXP;
 use super::totals::top_column;
-use super::{Function, Kind, Outcome, Part, allowed, function};
+use super::{Function, Kind, Numpy, Outcome, Part, allowed, function};
 use crate::compute::{self, Layout, Wave};
 use crate::sheet::node::Node;
 use crate::sheet::{Formula, Matrix, Operator, Value, Work};
@@ -17,7 +17,7 @@ pub(super) const TABLE: &[Function] = &[
         .means(
             "A distance is i − j: the position i of the query, less the position j of the key. The \
          last query stands where the last key does.",
-        ),
+        ).numpy(Numpy::Matrix("distances(len({queries}), len({keys}))")),
     Function {
         reminder: Some(sinusoids_reminder),
         ..function("sinusoids", &["positions", "width", "base", "layout"], SINUSOIDS)
@@ -28,25 +28,25 @@ pub(super) const TABLE: &[Function] = &[
     .means(
         "Each position p gets d columns: the sine and the cosine of `p / base^(2i/d)`, in \
          radians, for i = 0, 1, … The column headings give the wave and its i.",
-    ),
+    ).numpy(Numpy::Matrix("sinusoids({positions}, {width:count}, {base:any}, {layout})")),
     function("pairs", &["width", "layout"], Kind::Fact(|a| by_column(a, |pair, _| pair as f64)))
-        .written("the pair of each column"),
+        .written("the pair of each column").numpy(Numpy::WrittenOut),
     function(
         "waves",
         &["width", "layout"],
         Kind::Fact(|a| by_column(a, |_, wave| f64::from(wave == Wave::Cosine))),
     )
-    .written("0 for a sine, 1 for a cosine"),
+    .written("0 for a sine, 1 for a cosine").numpy(Numpy::WrittenOut),
     function("rotate", &["x", "waves"], Kind::Total(rotate, rotate_work))
         .written("{x} turned by {waves}")
         .means(
             "Turning takes each pair of columns (x, y) to (x cos − y sin, x sin + y cos), where \
          (sin, cos) is the same pair of the waves. An odd last column stays.",
-        ),
+        ).numpy(Numpy::Matrix("rotate({x}, {waves})")),
     function("shift", &["x"], SHIFT).written("shift({x})").gives("shifted").means(
         "`shift(a)` pads `a` with a column of zeros on the left, reshapes it with its numbers of \
          rows and columns swapped, drops the first row, and reshapes it back.",
-    ),
+    ).numpy(Numpy::Matrix("rel_shift({x})")),
     Function {
         masks: true,
         ..function("mask", &["x"], Kind::Local(mask, mask_work)).written("mask({x})")
@@ -54,26 +54,26 @@ pub(super) const TABLE: &[Function] = &[
     .means(
         "`mask(a)` puts -∞ where a key comes after its query. The last row is the last word's, \
          and sees every key.",
-    ),
-    function("unmask", &["x"], Kind::Local(unmask, unmask_work)).written("{x} with 0 for -∞"),
+    ).numpy(Numpy::Matrix("causal_mask({x})")),
+    function("unmask", &["x"], Kind::Local(unmask, unmask_work)).written("{x} with 0 for -∞").numpy(Numpy::Matrix("np.nan_to_num({x}, neginf=0)")),
     Function {
         gives_weights: true,
         ..function("softmax", &["x"], SOFTMAX).written("softmax({x})").gives("weights")
     }
-    .means("`softmax(a)` takes exp of each cell, and divides by the sum of these in its row."),
+    .means("`softmax(a)` takes exp of each cell, and divides by the sum of these in its row.").numpy(Numpy::Matrix("softmax({x})")),
     function("safe_exp", &["x"], Kind::Total(safe_exp, safe_exp_work)).written("exp({x})").means(
         "`exp` is taken of each cell, and gives 0 for -∞. Only if a row's largest cell lies \
          beyond ±700 is it first subtracted from the row.",
-    ),
+    ).numpy(Numpy::Matrix("safe_exp({x})")),
     function("norm", &["x", "gain", "bias"], NORM)
         .written("norm({x}) * {gain} + {bias}")
         .gives("normed")
         .means(
             "Layer norm takes each row minus its mean, divides by `√(variance + 0.00001)`, \
          multiplies by the gain and adds the bias. The variance is the mean of the squares.",
-        ),
+        ).numpy(Numpy::Matrix("layer_norm({x}, {gain:any}, {bias:any})")),
     function("reach", &["layers", "segment", "tokens", "scheme"], Kind::Fact(reach))
-        .written("the states that the last word depends on"),
+        .written("the states that the last word depends on").numpy(Numpy::WrittenOut),
 ];
 
 const SINUSOIDS: Kind = Kind::Compound {

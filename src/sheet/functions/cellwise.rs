@@ -3,7 +3,7 @@
 use ndarray::{Array2, Zip};
 
 use super::Notation::{Before, Between, BetweenFromRight};
-use super::{Function, Kind, Outcome, function, scalar, shorthand};
+use super::{Function, Kind, Numpy, Outcome, function, scalar, shorthand};
 use crate::sheet::Operator::Other;
 use crate::sheet::node::Node;
 use crate::sheet::operator::{COMPARISON, Form, Operation, PRODUCT, Spreadsheet};
@@ -11,62 +11,93 @@ use crate::sheet::{Labels, Matrix, Operator, Value, Work};
 use crate::{compute, figure};
 
 pub(super) const TABLE: &[Function] = &[
-    two("or", Operator::Max).typed(Between(1)),
-    two("and", Operator::Min).typed(Between(2)),
-    shorthand("not", &["x"], "x == 0").typed(Before("not ", 3)),
-    compare("<", &comparison(" < ", "<", |x, y| f64::from(is_less(x, y)))),
+    two("or", Operator::Max).typed(Between(1)).numpy(Numpy::Cellwise("np.maximum({x}, {y})")),
+    two("and", Operator::Min).typed(Between(2)).numpy(Numpy::Cellwise("np.minimum({x}, {y})")),
+    shorthand("not", &["x"], "x == 0")
+        .typed(Before("not ", 3))
+        .numpy(Numpy::Test("np.logical_not({x})")),
+    compare("<", &comparison(" < ", "<", |x, y| f64::from(is_less(x, y))))
+        .numpy(Numpy::Test("{x} < {y}")),
     compare("<=", &comparison(" <= ", "<=", |x, y| f64::from(x < y || is_equal(x, y))))
-        .written("≤"),
-    compare(">", &comparison(" > ", ">", |x, y| f64::from(is_less(y, x)))),
+        .written("≤")
+        .numpy(Numpy::Test("{x} <= {y}")),
+    compare(">", &comparison(" > ", ">", |x, y| f64::from(is_less(y, x))))
+        .numpy(Numpy::Test("{x} > {y}")),
     compare(">=", &comparison(" >= ", ">=", |x, y| f64::from(x > y || is_equal(x, y))))
-        .written("≥"),
+        .written("≥")
+        .numpy(Numpy::Test("{x} >= {y}")),
     compare("==", &comparison(" == ", "=", |x, y| f64::from(is_equal(x, y))))
         .written("=")
-        .means("A comparison is 1 where it holds, and 0 elsewhere."),
-    compare("!=", DIFFERS).written("≠"),
-    two("+", Operator::Add).typed(Between(5)),
-    two("-", Operator::Subtract).typed(Between(5)),
-    two("*", Operator::Multiply).typed(Between(6)).means("`a * b` multiplies cell by cell."),
-    two("/", Operator::Divide).typed(Between(6)),
+        .means("A comparison is 1 where it holds, and 0 elsewhere.")
+        .numpy(Numpy::Test("{x} == {y}")),
+    compare("!=", DIFFERS).written("≠").numpy(Numpy::Test("{x} != {y}")),
+    two("+", Operator::Add).typed(Between(5)).numpy(Numpy::Exact("{x} + {y}")),
+    two("-", Operator::Subtract).typed(Between(5)).numpy(Numpy::Exact("{x} - {y}")),
+    two("*", Operator::Multiply)
+        .typed(Between(6))
+        .means("`a * b` multiplies cell by cell.")
+        .numpy(Numpy::Exact("{x} * {y}")),
+    two("/", Operator::Divide).typed(Between(6)).numpy(Numpy::Cellwise("{x} / {y}")),
     two("%", REMAINDER)
         .written("mod")
         .typed(Between(6))
         .slow()
-        .means("`a mod b` is the remainder of `a` divided by `b`."),
-    one("negate", Operator::Negate).typed(Before("-", 7)),
-    two("^", Operator::Power).typed(BetweenFromRight(8)).slow(),
-    one("sin", SIN).written("sin({x})").slow(),
-    one("cos", COS).written("cos({x})").slow(),
-    one("exp", EXP).written("exp({x})").slow(),
+        .means("`a mod b` is the remainder of `a` divided by `b`.")
+        .numpy(Numpy::Exact("{x} % {y}")),
+    one("negate", Operator::Negate).typed(Before("-", 7)).numpy(Numpy::Exact("-{x}")),
+    two("^", Operator::Power)
+        .typed(BetweenFromRight(8))
+        .slow()
+        .numpy(Numpy::Cellwise("{x} ** {y}")),
+    one("sin", SIN).written("sin({x})").slow().numpy(Numpy::Cellwise("np.sin({x})")),
+    one("cos", COS).written("cos({x})").slow().numpy(Numpy::Cellwise("np.cos({x})")),
+    one("exp", EXP).written("exp({x})").slow().numpy(Numpy::Cellwise("np.exp({x})")),
     one("ln", Other(&named("ln", "LN", |x, _| x.ln())))
         .written("ln({x})")
         .slow()
-        .means("`ln` is the natural logarithm."),
-    one("sqrt", Other(&named("√", "SQRT", |x, _| x.sqrt()))).written("√{x}"),
-    one("abs", Other(&named("abs", "ABS", |x, _| x.abs()))).written("abs({x})"),
-    two("min", Operator::Min).written("min({x}, {y})"),
-    two("max", Operator::Max).written("max({x}, {y})"),
+        .means("`ln` is the natural logarithm.")
+        .numpy(Numpy::Cellwise("np.log({x})")),
+    one("sqrt", Other(&named("√", "SQRT", |x, _| x.sqrt())))
+        .written("√{x}")
+        .numpy(Numpy::Cellwise("np.sqrt({x})")),
+    one("abs", Other(&named("abs", "ABS", |x, _| x.abs())))
+        .written("abs({x})")
+        .numpy(Numpy::Cellwise("np.abs({x})")),
+    two("min", Operator::Min)
+        .written("min({x}, {y})")
+        .numpy(Numpy::Cellwise("np.minimum({x}, {y})")),
+    two("max", Operator::Max)
+        .written("max({x}, {y})")
+        .numpy(Numpy::Cellwise("np.maximum({x}, {y})")),
     function("round", &["x", "digits"], Kind::Cellwise(ROUND))
         .written("{x} rounded to {digits} decimals")
-        .slow(),
+        .slow()
+        .numpy(Numpy::Cellwise("round_half_away({x}, {digits})")),
     shorthand("clip", &["x", "low", "high"], "min(max(x, low), high)")
         .written("{x} held between {low} and {high}")
-        .means("A cell outside the range becomes its nearer end."),
-    function("pi", &[], Kind::Fact(|_| scalar(std::f64::consts::PI))).written("π"),
+        .means("A cell outside the range becomes its nearer end.")
+        .numpy(Numpy::Cellwise("np.clip({x}, {low}, {high})")),
+    function("pi", &[], Kind::Fact(|_| scalar(std::f64::consts::PI)))
+        .written("π")
+        .numpy(Numpy::Number("np.pi")),
     function("relu", &["x"], Kind::Local(relu, relu_work))
         .written("ReLU({x})")
-        .means("ReLU turns each negative cell into 0."),
+        .means("ReLU turns each negative cell into 0.")
+        .numpy(Numpy::Cellwise("np.maximum({x}, 0.0)")),
     function("sincos", &["angle", "which"], Kind::Local(sincos, sincos_work))
         .written("sin, cos of {angle}")
-        .slow(),
+        .slow()
+        .numpy(Numpy::Matrix("np.where({which}, np.cos({angle}), np.sin({angle}))")),
     function("where", &["condition", "x", "y"], Kind::Local(choose, choose_work))
         .written("{x} where {condition}, else {y}")
         .means(
             "Each cell comes from the first value where the condition holds, else from the other.",
-        ),
+        )
+        .numpy(Numpy::Matrix("np.where({condition:test}, {x:any}, {y:any})")),
     Function { masks: true, ..function("masked", &[], Kind::Local(masked, masked_work)) }
         .written("-∞")
-        .means("-∞ is the score that softmax turns into a weight of 0."),
+        .means("-∞ is the score that softmax turns into a weight of 0.")
+        .numpy(Numpy::Number("-np.inf")),
 ];
 
 const DIFFERS: &Operation = &comparison(" != ", "<>", |x, y| f64::from(!is_equal(x, y)));

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use ndarray::{Array2, Axis, array, concatenate, s};
 
-use super::{Function, Kind, Notation, Outcome, allowed, function, scalar, shorthand};
+use super::{Function, Kind, Notation, Numpy, Outcome, allowed, function, scalar, shorthand};
 use crate::compute;
 use crate::figure::is_whole;
 use crate::sheet::node::Node;
@@ -15,63 +15,82 @@ pub(super) const TABLE: &[Function] = &[
     function("rows", &["x"], Kind::Fact(|a| scalar(a[0].matrix()?.rows() as f64)))
         .written("height of {x}")
         .reads_no_numbers()
-        .means("A matrix's height is its number of rows."),
+        .means("A matrix's height is its number of rows.")
+        .numpy(Numpy::Count("len({x})")),
     function("columns", &["x"], Kind::Fact(|a| scalar(a[0].matrix()?.columns() as f64)))
         .written("width of {x}")
         .reads_no_numbers()
-        .means("A matrix's width is its number of columns."),
+        .means("A matrix's width is its number of columns.")
+        .numpy(Numpy::Count("{x}.shape[1]")),
     function("cells", &["x"], Kind::Fact(|a| scalar(a[0].matrix()?.cells.len() as f64)))
         .written("size of {x}")
         .reads_no_numbers()
-        .means("A matrix's size is its number of cells."),
-    function("range", &["n"], Kind::Fact(range)).written("0, 1, … {n-1}"),
+        .means("A matrix's size is its number of cells.")
+        .numpy(Numpy::Count("{x}.size")),
+    function("range", &["n"], Kind::Fact(range))
+        .written("0, 1, … {n-1}")
+        .numpy(Numpy::Matrix("np.arange({n:count}, dtype=float)[:, None]")),
     function("zeros", &["rows", "columns"], Kind::Fact(zeros))
-        .written("{rows} rows of {columns} zeros"),
+        .written("{rows} rows of {columns} zeros")
+        .numpy(Numpy::Matrix("np.zeros(({rows:count}, {columns:count}))")),
     shorthand("onehot", &["index", "n"], "range(n).T == index")
-        .written("1 at {index}, 0 elsewhere"),
+        .written("1 at {index}, 0 elsewhere")
+        .numpy(Numpy::Matrix("(np.arange({n:count}) == {index}).astype(float)")),
     Function {
         // It shares its operand's cells.
         cost_per_cell: 0,
         ..function(".T", &["x"], Kind::Local(transpose, |a, row, column| a[0].work(column, row)))
             .typed(Notation::After)
     }
-    .means("`a.T` is `a` transposed."),
+    .means("`a.T` is `a` transposed.")
+    .numpy(Numpy::Matrix("{x}.T")),
     function("[]", &["x", "place", "..."], Kind::Local(index, index_work))
         .typed(Notation::After)
-        .means("`a[i]` is row i of `a`, and `a[-1]` is its last row."),
+        .means("`a[i]` is row i of `a`, and `a[-1]` is its last row.")
+        .numpy(Numpy::Index),
     function(":", &["from", "to"], Kind::Fact(span))
         .typed(Notation::Range)
-        .means("`i:j` means from i up to j, without j. A missing end goes all the way."),
+        .means("`i:j` means from i up to j, without j. A missing end goes all the way.")
+        .numpy(Numpy::Index),
     function("flip", &["x"], Kind::Local(flip, flip_work))
         .written("{x} upside down")
-        .means("Upside down, the last row comes first."),
+        .means("Upside down, the last row comes first.")
+        .numpy(Numpy::Matrix("{x}[::-1]")),
     function("stack", &["x", "y", "..."], Kind::Local(stack, stack_work))
         .written("{x} above {y}")
-        .means("The rows of one matrix go under those of the one before."),
+        .means("The rows of one matrix go under those of the one before.")
+        .numpy(Numpy::Matrix("np.vstack([{x:all}])")),
     function("join", &["x", "y", "..."], Kind::Local(join, join_work))
         .written("{x} beside {y}")
-        .means("The columns of one matrix go after those of the one before."),
+        .means("The columns of one matrix go after those of the one before.")
+        .numpy(Numpy::Matrix("np.hstack([{x:all}])")),
     function("head", &["x", "index", "heads"], Kind::Local(head, head_work))
         .written("head {index+1} of {x}")
-        .means("The columns are cut into equal blocks, one for each head. Head 1 has the first."),
+        .means("The columns are cut into equal blocks, one for each head. Head 1 has the first.")
+        .numpy(Numpy::Matrix("np.hsplit({x}, {heads:count})[{index:count}]")),
     function("repeat", &["x", "times", "heads"], Kind::Local(repeat, repeat_work))
         .written("each head of {x} {times} times")
-        .means("Each head's block of columns is written that many times in a row."),
+        .means("Each head's block of columns is written that many times in a row.")
+        .numpy(Numpy::Matrix("repeat_heads({x}, {times:count}, {heads:count})")),
     function("pad", &["x"], Kind::Local(pad, pad_work))
         .written("0 beside {x}")
-        .means("A column of zeros goes on the left."),
+        .means("A column of zeros goes on the left.")
+        .numpy(Numpy::Matrix("np.pad({x}, ((0, 0), (1, 0)))")),
     function("reshape", &["x", "rows", "columns"], Kind::Local(reshape, reshape_work))
         .written("{x} reshaped")
-        .means("Reshaping writes the same cells, in reading order, into the new shape."),
+        .means("Reshaping writes the same cells, in reading order, into the new shape.")
+        .numpy(Numpy::Matrix("{x}.reshape({rows:count}, {columns:count})")),
     function("lookup", &["table", "ids"], Kind::Total(lookup, lookup_work))
         .written("rows {ids} of {table}")
-        .means("Each id fetches that row of the table."),
+        .means("Each id fetches that row of the table.")
+        .numpy(Numpy::Matrix("{table}[{ids}.round().astype(int).ravel()]")),
     function("pick", &["x", "columns"], Kind::Total(pick, pick_work))
         .written("{x}[i, {columns}[i,j]]")
         .means(
             "Each cell is copied from the same row of the table, at the column that is named for \
          it.",
-        ),
+        )
+        .numpy(Numpy::Matrix("np.take_along_axis({x}, {columns}.round().astype(int), axis=1)")),
 ];
 
 fn range(arguments: &[Node]) -> Outcome<Value> {

@@ -128,3 +128,15 @@ fn written_forms_are_bracketed_where_they_meet() {
         assert_eq!(formula.parse::<Formula>().unwrap().written(&Default::default()), expected);
     }
 }
+
+/// `tests/export/scripts.rs` runs each form on the guide's examples.
+#[test]
+fn every_function_has_a_numpy_form_over_its_own_parameters() {
+    for function in all() {
+        let form = function.numpy.unwrap_or_else(|| panic!("{} has no NumPy form", function.name));
+        for slot in form.template().unwrap_or_default().split('{').skip(1) {
+            let parameter = slot.split([':', '}']).next().unwrap();
+            assert!(function.parameters.contains(&parameter), "{}: {parameter}", function.name);
+        }
+    }
+}

@@ -4,7 +4,7 @@ use ndarray::{Array2, Axis};
 
 use super::Notation::Between;
 use super::cellwise::is_equal;
-use super::{Function, Kind, Outcome, function, scalar, shorthand};
+use super::{Function, Kind, Numpy, Outcome, function, scalar, shorthand};
 use crate::compute;
 use crate::sheet::node::Node;
 use crate::sheet::{Matrix, Operator, Value, Work};
@@ -30,24 +30,44 @@ pub(super) const TABLE: &[Function] = &[
         shape_rule: Some(|a| format!("the rows of `{}` by the columns of `{}`", a[0], a[1])),
         ..function("@", &["x", "y"], Kind::Total(product, product_work)).typed(Between(6))
     }
-    .means("`a @ b` is the matrix product."),
-    total!("rowsum", by_row, by_row_work, Add, "sum").written("row sums of {x}"),
-    total!("rowmax", by_row, by_row_work, Max, "largest").written("row maxima of {x}"),
+    .means("`a @ b` is the matrix product.")
+    .numpy(Numpy::Matrix("{x} @ {y}")),
+    total!("rowsum", by_row, by_row_work, Add, "sum")
+        .written("row sums of {x}")
+        .numpy(Numpy::Matrix("{x}.sum(axis=1, keepdims=True)")),
+    total!("rowmax", by_row, by_row_work, Max, "largest")
+        .written("row maxima of {x}")
+        .numpy(Numpy::Matrix("{x}.max(axis=1, keepdims=True)")),
     total!("sum", overall, overall_work, Add, "sum")
         .written("sum of {x}")
-        .means("The sum is over all the cells."),
-    total!("largest", overall, overall_work, Max, "largest").written("largest of {x}"),
-    total!("smallest", overall, overall_work, Min, "smallest").written("smallest of {x}"),
-    shorthand("rowmean", &["x"], "rowsum(x) / columns(x)").written("row means of {x}"),
+        .means("The sum is over all the cells.")
+        .numpy(Numpy::Number("{x}.sum()")),
+    total!("largest", overall, overall_work, Max, "largest")
+        .written("largest of {x}")
+        .numpy(Numpy::Number("{x}.max()")),
+    total!("smallest", overall, overall_work, Min, "smallest")
+        .written("smallest of {x}")
+        .numpy(Numpy::Number("{x}.min()")),
+    shorthand("rowmean", &["x"], "rowsum(x) / columns(x)")
+        .written("row means of {x}")
+        .numpy(Numpy::Matrix("{x}.mean(axis=1, keepdims=True)")),
     shorthand("mean", &["x"], "sum(x) / cells(x)")
         .written("mean of {x}")
-        .means("The mean is over all the cells."),
-    shorthand("all", &["x"], "smallest(x != 0)").written("all of {x}"),
-    shorthand("any", &["x"], "largest(x != 0)").written("any of {x}"),
+        .means("The mean is over all the cells.")
+        .numpy(Numpy::Number("{x}.mean()")),
+    shorthand("all", &["x"], "smallest(x != 0)")
+        .written("all of {x}")
+        .numpy(Numpy::Number("float({x:test}.all())")),
+    shorthand("any", &["x"], "largest(x != 0)")
+        .written("any of {x}")
+        .numpy(Numpy::Number("float({x:test}.any())")),
     function("argmax", &["x"], Kind::Fact(argmax))
         .written("argmax({x})")
-        .means("`argmax(a)` is the column of each row's largest cell."),
-    function("same", &["x", "y"], Kind::Fact(same)).written("{x} equals {y}"),
+        .means("`argmax(a)` is the column of each row's largest cell.")
+        .numpy(Numpy::Matrix("{x}.argmax(axis=1)[:, None].astype(float)")),
+    function("same", &["x", "y"], Kind::Fact(same))
+        .written("{x} equals {y}")
+        .numpy(Numpy::Number("same({x:any}, {y:any})")),
 ];
 
 fn product(arguments: &[Node]) -> Outcome<Value> {

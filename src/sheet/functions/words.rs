@@ -2,7 +2,7 @@
 
 use ndarray::{Array1, Array2, Axis};
 
-use super::{Function, Kind, Outcome, allowed, function};
+use super::{Function, Kind, Numpy, Outcome, allowed, function};
 use crate::compute;
 use crate::random::Random;
 use crate::sheet::node::Node;
@@ -18,18 +18,27 @@ pub(super) const TABLE: &[Function] = &[
         ..function("embed", &["table", "text"], Kind::Local(embed, embed_work))
             .written("rows of {table} for each word")
     }
-    .means("Each word of the text gets its row of the table."),
+    .means("Each word of the text gets its row of the table.")
+    .numpy(Numpy::WrittenOut),
     function("extend", &["table", "text"], Kind::Local(extend, extend_work))
-        .written("{table} with the new words"),
+        .written("{table} with the new words")
+        .numpy(Numpy::WrittenOut),
     function("ids", &["table", "text"], Kind::Fact(ids))
         .written("row numbers of the words in {table}")
         .reads_no_numbers()
-        .means("A word's id is the number of its row in the table."),
-    function("phrase", &["text", "more", "..."], Kind::Fact(phrase)).written("{text} then {more}"),
+        .means("A word's id is the number of its row in the table.")
+        .numpy(Numpy::WrittenOut),
+    function("phrase", &["text", "more", "..."], Kind::Fact(phrase))
+        .written("{text} then {more}")
+        .numpy(Numpy::WrittenOut),
     function("word", &["x", "row"], Kind::Fact(word))
         .written("word {row} of {x}")
-        .reads_no_numbers(),
-    function("words", &["x"], Kind::Fact(words)).written("the words of {x}").reads_no_numbers(),
+        .reads_no_numbers()
+        .numpy(Numpy::WrittenOut),
+    function("words", &["x"], Kind::Fact(words))
+        .written("the words of {x}")
+        .reads_no_numbers()
+        .numpy(Numpy::WrittenOut),
 ];
 
 fn row_of(table: &Matrix, word: &str) -> Option<usize> {

@@ -1,0 +1,78 @@
+"""What an exported script needs beyond NumPy. It gets only the functions that it calls.
+
+Each stands alone, and two blank lines part it from the next.
+"""
+
+import numpy as np
+
+
+def softmax(scores: np.ndarray) -> np.ndarray:
+    exps = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    return exps / exps.sum(axis=-1, keepdims=True)
+
+
+def safe_exp(scores: np.ndarray) -> np.ndarray:
+    """exp, after subtracting a row's largest score if that lies beyond 700 or -700."""
+    top = scores.max(axis=-1, keepdims=True)
+    return np.exp(scores - np.where(np.abs(top) > 700, top, 0))
+
+
+def causal_mask(scores: np.ndarray) -> np.ndarray:
+    """-inf for each key after its query. The queries are the last of the keys."""
+    queries, keys = scores.shape
+    return np.where(np.tri(queries, keys, keys - queries), scores, -np.inf)
+
+
+def distances(queries: int, keys: int) -> np.ndarray:
+    """How far back each key stands from each query."""
+    return np.arange(keys - queries, keys, dtype=float)[:, None] - np.arange(keys)
+
+
+def sinusoids(
+    positions: np.ndarray, width: int, base: float, layout: str
+) -> np.ndarray:
+    angles = positions / base ** (np.arange(0, width, 2) / width)
+    sines, cosines = np.sin(angles), np.cos(angles)[:, : width // 2]
+    if layout.lower() == "halves":
+        return np.hstack([sines, cosines])
+    table = np.empty((len(positions), width))
+    table[:, 0::2], table[:, 1::2] = sines, cosines
+    return table
+
+
+def rotate(x: np.ndarray, waves: np.ndarray) -> np.ndarray:
+    """Turns each pair of neighbouring columns. An odd last column stays."""
+    first, second = slice(0, -1, 2), slice(1, None, 2)
+    sin, cos, turned = waves[:, first], waves[:, second], x.copy()
+    turned[:, first] = x[:, first] * cos - x[:, second] * sin
+    turned[:, second] = x[:, first] * sin + x[:, second] * cos
+    return turned
+
+
+def rel_shift(x: np.ndarray) -> np.ndarray:
+    """From a column for each distance to one for each key, where the mask keeps it."""
+    queries, keys = x.shape
+    padded = np.pad(x, ((0, 0), (1, 0)))
+    return padded.reshape(keys + 1, queries)[1:].reshape(queries, keys)
+
+
+def layer_norm(x: np.ndarray, gain: np.ndarray, bias: np.ndarray) -> np.ndarray:
+    centred = x - x.mean(axis=-1, keepdims=True)
+    return centred / np.sqrt(x.var(axis=-1, keepdims=True) + 1e-5) * gain + bias
+
+
+def repeat_heads(x: np.ndarray, times: int, heads: int) -> np.ndarray:
+    return np.repeat(x.reshape(len(x), heads, -1), times, axis=1).reshape(len(x), -1)
+
+
+def round_half_away(x: np.ndarray, digits: np.ndarray) -> np.ndarray:
+    """As on paper. np.round would send a half to the even neighbour."""
+    unit = 10.0 ** np.clip(np.floor(digits), 0, 15)
+    return np.sign(x) * np.floor(np.abs(x) * unit + 0.5 + 1e-9) / unit
+
+
+def same(x: np.ndarray, y: np.ndarray) -> float:
+    if isinstance(x, str) or isinstance(y, str):
+        return float(isinstance(x, type(y)) and x == y)
+    x, y = np.atleast_2d(x), np.atleast_2d(y)
+    return float(x.shape == y.shape and np.allclose(x, y, rtol=1e-9, atol=1e-9))
