@@ -96,10 +96,13 @@ impl Case {
             false => (26.0 * spread).min(0.008),
         };
         found.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+        // Of two names for one mistake, the particular one is kept.
+        found.sort_by_key(|way| slips::is_general(&way.id));
         let mut explanations: Vec<Explanation> = Vec::new();
         for new in found {
-            if !explanations.iter().any(|heavier| new.is_restatement_of(heavier)) {
-                explanations.push(new);
+            match explanations.iter_mut().find(|known| new.is_restatement_of(known)) {
+                Some(known) => known.weight = known.weight.max(new.weight),
+                None => explanations.push(new),
             }
         }
         Self { cell: cell.clone(), answer, explanations, guess, least }
