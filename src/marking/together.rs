@@ -132,7 +132,7 @@ impl Together {
         }
     }
 
-    /// `row 0 of Rp ("3 back")`, or the cells by name if they are no whole line.
+    /// `Rp for "3 back"`, or the cells by name if they are no whole line.
     fn place_of(&self, wanted: &[Work]) -> String {
         let sheet = &self.exercise.sheet;
         let cells: Vec<Cell> = wanted.iter().flat_map(Work::operands).collect();

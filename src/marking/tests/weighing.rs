@@ -21,7 +21,11 @@ fn a_small_whole_number_proves_nothing() {
 fn a_wrong_line_is_named_with_its_heading() {
     let mark = typed(&marker("xl", 4, &[]), "B[0,0]", "-1.3254");
     assert_eq!(mark.proved().unwrap().id, "wrong-line");
-    assert!(mark.feedback.contains("\"2 back\") was used in place of row 0"), "{}", mark.feedback);
+    assert!(
+        mark.feedback.contains("\"2 back\" was used in place of Rp for \"3 back"),
+        "{}",
+        mark.feedback
+    );
 }
 
 #[test]
@@ -74,7 +78,7 @@ fn retracing_stops_at_the_first_wrong_line() {
     let (q, key, products) = ("1, -1, 1, 0", "0.49 -0.09 -1.91 0.89", "0.49 0.09 -1.91 0");
     let cases: [(&[&str], &str); 6] = [
         (&["1 -1 1"], "You took 3 numbers, not 4"),
-        (&[q, "1.38 -0.16 -1.84 0.83"], "those of row 2 of Rp (\"1 back\")"),
+        (&[q, "1.38 -0.16 -1.84 0.83"], "those of Rp for \"1 back\""),
         (&[q, "0.49 -0.09 -1.19 0.89"], "You took -1.19 for Rp[1,2]"),
         (&[q, key, "0.49 -0.09 -1.91 0"], "gives 0.09, not -0.09"),
         (&[q, key, products, "-1.23"], "gives -1.33, not -1.23"),

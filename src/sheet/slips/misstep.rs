@@ -103,6 +103,13 @@ impl Subject {
             });
             let name = sheet.shown(name);
             match labels {
+                // A screen may show the matrix transposed, where a row is known only by its heading.
+                Some(labels)
+                    if noun == "row"
+                        && labels.iter().filter(|l| **l == labels[index]).count() == 1 =>
+                {
+                    format!("{name} for \"{}\"", labels[index])
+                }
                 Some(labels) => format!("{noun} {index} of {name} (\"{}\")", labels[index]),
                 None => format!("{noun} {index} of {name}"),
             }
