@@ -56,7 +56,7 @@ pub fn fit(answer: f64, value: f64, digits: usize) -> f64 {
             if digits <= 2 {
                 0.3
             } else {
-                0.15
+                0.08
             }
         }
         false => 0.0,
