@@ -133,7 +133,7 @@ impl<'a> Script<'a> {
             Numpy::WrittenOut => self.written_out(formula),
             Numpy::Index => self.index(arguments),
             Numpy::Test(_) => {
-                let operands: Vec<_> = arguments.iter().map(|a| self.to_compare(a)).collect();
+                let operands: Vec<_> = arguments.iter().map(|a| self.comparand(a)).collect();
                 Expression::call(function, form, &operands)
             }
             _ => {
@@ -159,7 +159,7 @@ impl<'a> Script<'a> {
     }
 
     /// Lessons compare without regard to the last bits, in which two routes to a number differ.
-    fn to_compare(&mut self, formula: &Formula) -> Expression {
+    fn comparand(&mut self, formula: &Formula) -> Expression {
         let operand = self.expression(formula).into_numbers();
         let is_exact = |matrix: &Matrix| matrix.cells.iter().all(|cell| cell.round() == *cell);
         let value = self.sheet.evaluate(formula).ok();
