@@ -65,7 +65,17 @@ fn quizzes(exercise: &Exercise) -> String {
 /// The words of each handout, without its tags.
 fn handouts(exercise: &Exercise) -> String {
     let worksheet = Worksheet::new(exercise.clone(), &[]).unwrap();
-    let problem = Problem { worksheet, variant: None, seed: None, check: None };
+    let problem = Problem {
+        worksheet,
+        questions: Vec::new(),
+        variant: None,
+        seed: None,
+        check: None,
+        purpose: Default::default(),
+        heading: Default::default(),
+        student: None,
+        assignment: String::new(),
+    };
     let key = document::key(&problem).unwrap();
     let all = [
         document::worksheet(&problem),
