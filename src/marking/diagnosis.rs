@@ -171,7 +171,8 @@ impl Diagnoser {
         let ways = Ways::new(self.slipped(&replay.formulas)?, &self.name, digits);
         let mut best = fit(answer, ways.exact.number(cell)?, digits);
         // Whoever slips also rounds, which moves the number a little further.
-        if best < 1.0 {
+        // That is too slow to try for every general slip of every earlier stage.
+        if best < 1.0 && (replay.is_own || !slips::is_general(&replay.slip.id)) {
             best = ways
                 .values(cell)
                 .into_iter()

@@ -300,12 +300,12 @@ impl Reader<'_> {
                 let id = match term.shape {
                     Shape::Product => "product-missing",
                     Shape::Inverse => {
-                        return Some(self.pointing(
+                        return self.pointing(
                             exercise,
                             cell,
                             "step-missing",
                             format!("Your working does not divide by {wanted}."),
-                        )?);
+                        );
                     }
                     _ => "term-missing",
                 };

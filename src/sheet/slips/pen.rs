@@ -36,7 +36,7 @@ pub fn in_operands(work: &Work, digits: usize) -> Vec<Misstep> {
         let unit = 10f64.powi(decimals as i32);
         let cut = |x: f64| (x * unit).trunc() / unit;
         let rounded = |x: f64| figure::round(x, decimals);
-        let ways: [(f64, &'static str, &dyn Fn(f64) -> f64); 2] = [
+        let ways: [(_, _, &dyn Fn(_) -> _); 2] = [
             (weight, "The numbers were rounded to steps of {} before they were used.", &rounded),
             (weight / 4.0, "The numbers were cut off at steps of {} before they were used.", &cut),
         ];
