@@ -123,6 +123,16 @@ fn prints_and_a_windows_editor_do_not_spoil_a_right_answer() {
 }
 
 #[test]
+fn the_smallest_failing_input_is_shown_with_its_free_cells() {
+    if !has_numpy("a report shows its matrices") {
+        return;
+    }
+    let home = Home::with("rel_shift.py", "def rel_shift(x): return x");
+    let text = String::from_utf8(home.run(&["code", "check", "rel_shift.py"]).stdout).unwrap();
+    assert!(text.contains("fails: x (2, 2).") && text.contains(" any │"), "{text}");
+}
+
+#[test]
 fn a_missing_python_or_numpy_is_no_verdict() {
     let home = Home::with("softmax.py", solution("plain", "softmax"));
     let message = home.refusal(&["code", "check", "softmax.py", "--python", "./none"]);

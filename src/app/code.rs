@@ -197,7 +197,10 @@ impl Screen for Code {
                 self.trace = Some(Trace::new(working, cell.clone(), Side::Operands));
             }
             Action::Review => {
-                return self.open_lesson().map_or_else(|e| say(e.to_string()), |open| vec![open]);
+                return self.open_lesson().map_or_else(
+                    |e| say(e.to_string()),
+                    |open| vec![open, Effect::Say("Esc comes back to your exercise.".to_owned())],
+                );
             }
             _ => {}
         }

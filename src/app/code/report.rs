@@ -47,16 +47,20 @@ pub fn code_report(theme: &Theme, report: &Report, width: usize) -> Sketch {
 
 /// The inputs and the two results. If they need several lines, the results come first.
 fn matrices(theme: &Theme, example: &Example, width: usize) -> Sketch {
-    let input = |(name, cells): &(String, Array2<f64>)| matrix(theme, name, cells, 3, None);
+    let input =
+        |(name, cells): &(String, Array2<f64>)| matrix(theme, name, &figures(cells, 3), None);
     let inputs: Vec<Sketch> = example.inputs.iter().map(input).collect();
     let (place, comparison) = (&example.place, example.comparison.as_ref());
     let digits = comparison.map_or(2, |comparison| comparison.digits);
-    let mut results =
-        vec![matrix(theme, &format!("expected{place}"), &example.expected, digits, None)];
-    results.extend(comparison.map(|comparison| {
-        let is_wrong = Some(&comparison.is_wrong);
-        matrix(theme, &format!("yours{place}"), &comparison.found, digits, is_wrong)
-    }));
+    let mut expected = figures(&example.expected, digits);
+    if example.masked_cells_are_free {
+        expected.mapv_inplace(|figure| figure.replace("-inf", "any"));
+    }
+    let mut results = vec![matrix(theme, &format!("expected{place}"), &expected, None)];
+    if let Some(comparison) = comparison {
+        let found = figures(&comparison.found, digits);
+        results.push(matrix(theme, &format!("yours{place}"), &found, Some(&comparison.is_wrong)));
+    }
     let in_one_line = side_by_side([&inputs[..], &results].concat(), usize::MAX / 2);
     if in_one_line.width <= width {
         return in_one_line;
@@ -79,21 +83,23 @@ fn side_by_side(matrices: Vec<Sketch>, width: usize) -> Sketch {
     sketch
 }
 
+/// With the fewest decimals, up to `digits`, that lose nothing.
+fn figures(cells: &Array2<f64>, digits: usize) -> Array2<String> {
+    let is_exact = |&decimals: &usize| {
+        let mut finite = cells.iter().filter(|cell| cell.is_finite());
+        finite.all(|&cell| figure::same(figure::round(cell, decimals), cell))
+    };
+    let decimals = (0..digits).find(is_exact).unwrap_or(digits);
+    cells.mapv(|cell| Example::figure(cell, decimals))
+}
+
 /// A wrong cell is starred as well as coloured, for terminals without colour.
 fn matrix(
     theme: &Theme,
     title: &str,
-    cells: &Array2<f64>,
-    digits: usize,
+    figures: &Array2<String>,
     is_wrong: Option<&Array2<bool>>,
 ) -> Sketch {
-    let is_exact = |&decimals: &usize| {
-        cells
-            .iter()
-            .all(|&cell| !cell.is_finite() || figure::same(figure::round(cell, decimals), cell))
-    };
-    let decimals = (0..digits).find(is_exact).unwrap_or(digits);
-    let figures = cells.mapv(|cell| Example::figure(cell, decimals));
     let width = figures.iter().map(String::len).max().unwrap_or(0);
     let mut sketch = Sketch::of_lines([vec![theme.strong(title)]]);
     for (row, line) in figures.rows().into_iter().enumerate() {

@@ -17,6 +17,8 @@ pub struct Example {
     pub place: String,
     pub inputs: Vec<(String, Array2<f64>)>,
     pub expected: Array2<f64>,
+    /// Whether anything may stand where -∞ is expected.
+    pub masked_cells_are_free: bool,
     pub comparison: Option<Comparison>,
     /// The first wrong cell, in a sheet on these inputs.
     pub cell: Cell,
@@ -73,6 +75,7 @@ impl Example {
             about: case.hard.map(|hard| description.hard[hard].about.clone()),
             place: indices(&place),
             inputs,
+            masked_cells_are_free: description.masked_cells_are_free,
             expected: case.matrix_of(expected, matrix),
             cell: Cell::new(&*description.returns.name, within / columns, within % columns),
             working: Exercise {
