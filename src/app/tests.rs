@@ -190,7 +190,9 @@ fn a_challenge_that_needs_no_change_earns_no_praise() {
 #[test]
 fn bars_too_wide_for_the_window_give_way_whole() {
     let learning = exercise("learning", &Setup { digits: Some(10), ..Setup::default() });
-    let page = Learn::reviewing(learning, 13).view(&Context::default(), Size::new(58, 22));
+    let mut learn = Learn::reviewing(learning, 13);
+    learn.update(Action::Fill, &Context::default());
+    let page = learn.view(&Context::default(), Size::new(58, 22));
     let screen = page.lines().join("\n");
     assert!(page.width <= 58 && screen.contains("ours"), "{screen}");
 }

@@ -222,6 +222,7 @@ fn in_ascii(sign: char) -> Option<&'static str> {
         '∞' => "inf",
         '√' => "sqrt",
         'π' => "pi",
+        'Σ' => "sum",
         'α' => "alpha",
         'β' => "beta",
         'γ' => "gamma",

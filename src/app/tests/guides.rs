@@ -105,7 +105,7 @@ fn a_large_window_spreads_the_step_over_its_diagram_and_shows_no_later_number() 
 fn without_colour_a_row_of_operands_has_one_pair_of_parentheses() {
     let mut desk = Desk::at("B");
     desk.0.context.theme.colours = Colours::None;
-    desk.shows("( 1  -1   1   0)").shows("(-1.91)");
+    desk.press(" ").shows("( 1  -1   1   0)").shows("(-1.91)");
 }
 
 #[test]
