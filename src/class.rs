@@ -2,6 +2,10 @@
 
 pub mod assignment;
 mod concepts;
+#[cfg(not(target_family = "wasm"))]
+mod directory;
+#[cfg(not(target_family = "wasm"))]
+pub mod file;
 pub mod hand_in;
 #[cfg(not(target_family = "wasm"))]
 pub mod marks;

@@ -4,6 +4,8 @@
 //! that says where it stopped and what to do. It never guesses between two readings.
 
 pub mod answer;
+#[cfg(not(target_family = "wasm"))]
+pub mod archive;
 pub mod arrays;
 pub mod limits;
 pub mod named;
@@ -19,6 +21,8 @@ mod given;
 mod matrix;
 mod npy;
 mod tree;
+#[cfg(not(target_family = "wasm"))]
+mod workbook;
 
 pub use error::{Error, Result, quoted};
 pub use given::Given;

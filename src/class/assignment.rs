@@ -35,6 +35,13 @@ pub struct Paper {
     pub weights: Vec<(String, f64)>,
 }
 
+impl Paper {
+    /// Whether it is marked otherwise than a lesson's plain worksheet is.
+    pub fn changes_marks(&self) -> bool {
+        self.short || self.questions > 0 || !self.weights.is_empty()
+    }
+}
+
 /// All that makes a problem, but for its seed.
 pub struct Assignment {
     pub lesson: Arc<Lesson>,

@@ -14,10 +14,15 @@
 //!
 //! The same text may be pasted into a course system's text box, with other words around it.
 
+use anyhow::{Result, anyhow, bail};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
 
+use crate::input::{quoted, text};
+
 pub const FORMAT: &str = "byhand answers 1";
+/// What every version's format starts with.
+const KIND: &str = "byhand answers";
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -37,4 +42,101 @@ pub struct HandIn {
     /// Text as typed, under a cell's `Sheet::address` or a concept question's `key`. A choice is
     /// its letter. A blank is empty or left out.
     pub answers: Map<String, Json>,
+}
+
+impl HandIn {
+    /// Each that a file holds: one, unless a student pasted twice.
+    pub fn all_in(bytes: &[u8]) -> Result<Vec<Self>> {
+        const REMEDY: &str = "ask for the file that the worksheet saves";
+        let Some(text) = text::decode(bytes).ok().filter(|text| text.contains("byhand")) else {
+            bail!("it holds no answers saved by a worksheet; {REMEDY}");
+        };
+        let found = match Self::all_in_text(&text) {
+            Ok(found) if !found.is_empty() => Ok(found),
+            _ => Self::all_in_text(&as_typed(&text)),
+        };
+        let found = found.map_err(|error| anyhow!("it is damaged ({error}); {REMEDY}"))?;
+        if found.is_empty() {
+            bail!("it holds no answers saved by a worksheet; {REMEDY}");
+        } else if let Some(other) = found.iter().find(|own| own.format != FORMAT) {
+            bail!("its format is {}, not \"{FORMAT}\"; update byhand", quoted(&other.format));
+        }
+        Ok(found)
+    }
+
+    /// Whether a file is one student's own, and not a table of the class.
+    pub fn is_alone_in(bytes: &[u8]) -> bool {
+        text::decode(bytes).is_ok_and(|text| text.contains(KIND))
+    }
+
+    fn all_in_text(mut text: &str) -> serde_json::Result<Vec<Self>> {
+        let mut found = Vec::new();
+        while let Some(start) = text.find(&format!("\"{KIND}")).and_then(|at| opening(&text[..at]))
+        {
+            let mut stream = serde_json::Deserializer::from_str(&text[start..]).into_iter();
+            let Some(hand_in) = stream.next() else { break };
+            found.push(hand_in?);
+            text = &text[start + stream.byte_offset()..];
+        }
+        Ok(found)
+    }
+}
+
+/// The last brace that `text` leaves open.
+fn opening(text: &str) -> Option<usize> {
+    let mut depth = 0;
+    for (at, brace) in text.rmatch_indices(['{', '}']) {
+        depth += if brace == "}" { 1 } else { -1 };
+        if depth < 0 {
+            return Some(at);
+        }
+    }
+    None
+}
+
+/// Undoes what a course system's text box does: tags, entities, hard spaces and curly quotes.
+fn as_typed(page: &str) -> String {
+    let mut pieces = page.split('<');
+    let mut text = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        match piece.split_once('>') {
+            Some((_, after)) => text += after,
+            None => text.extend(["<", piece]),
+        }
+    }
+    html_escape::decode_html_entities(&text)
+        .replace(['\u{a0}', '\n'], " ")
+        .replace(['“', '”'], "\"")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SAVED: &str =
+        "{\n \"answers\": {\"B[0,1]\": \"1<2\"},\n \"format\": \"byhand answers 1\"\n}";
+
+    #[test]
+    fn pasted_text_reads_as_the_file_does() {
+        let in_a_box =
+            SAVED.replace('<', "&lt;").replace('"', "&quot;").replace("\n ", "<br>&nbsp;");
+        for text in [
+            SAVED.to_owned(),
+            format!("Here {{it}} is:\r\n{SAVED}\r\nThanks"),
+            format!("<style>p {{ margin: 0 }}</style><p dir=\"ltr\">{in_a_box}</p>"),
+            SAVED.replace('"', "”"),
+        ] {
+            let found = HandIn::all_in(text.as_bytes()).unwrap();
+            let answer = found[0].answers["B[0,1]"].as_str().unwrap();
+            assert!(found.len() == 1 && answer == "1<2", "{text}: {answer}");
+        }
+        assert_eq!(HandIn::all_in(SAVED.repeat(2).as_bytes()).unwrap().len(), 2);
+    }
+
+    #[test]
+    fn a_file_cut_short_or_of_a_later_format_is_refused() {
+        assert!((0..SAVED.len()).all(|end| HandIn::all_in(&SAVED.as_bytes()[..end]).is_err()));
+        let error = HandIn::all_in(SAVED.replace("s 1", "s 2").as_bytes()).unwrap_err();
+        assert!(error.to_string().contains("update byhand"));
+    }
 }

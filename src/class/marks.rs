@@ -1,197 +1,199 @@
-//! Marking a class from a spreadsheet with a row for each student.
+//! Marking a class: from what was handed in to marks, flags and reports.
 
 mod columns;
+mod entries;
+pub mod feedback;
+mod flags;
+pub mod gradebook;
+mod policy;
 pub mod report;
+mod student;
+mod submissions;
+mod typed;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
+use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use rayon::prelude::*;
 
-use super::assignment::Assignment;
+use super::assignment::{Assignment, MAX_VARIANTS};
+use super::file::{Issued, fingerprint};
 use super::variant::Variant;
 use crate::export::accepted::Accepted;
-use crate::input::records::{self, Record};
-use crate::input::{self, quoted};
-use crate::marking::{Mark, Verdict};
-use crate::sheet::Cell;
-use columns::Columns;
+use crate::export::problem::Problem;
+use crate::input::quoted;
+use crate::marking::tolerance;
+use entries::{Entry, find_variant};
+use flags::{Key, Numbers};
+pub use policy::FollowThrough;
+pub use student::Class;
+use student::{Flag, Item, Outcome, Student};
+use submissions::Submissions;
 
-/// The most students that are marked at once.
-const MAX_STUDENTS: usize = 10_000;
-
-/// The seed of each variant, from an answer table.
-pub type Seeds = HashMap<Variant, u64>;
-
-pub struct Class {
-    /// The cells that are marked, each after those that it needs: `B[0,1]`.
-    pub cells: Vec<String>,
-    pub students: Vec<Student>,
-    /// Which numbers everyone was marked on, if the file gives no variants.
-    pub shared_numbers: Option<String>,
-    /// What could not be read or was passed over, in the file's order.
-    pub problems: Vec<String>,
+/// All that a class is marked by.
+pub struct Scheme {
+    pub assignment: Assignment,
+    /// The assignment's, if it came from its file.
+    pub id: Option<String>,
+    /// Empty if a variant's number is simply its seed.
+    pub issued: Vec<Issued>,
+    pub follow_through: FollowThrough,
 }
 
-pub struct Student {
-    pub name: String,
-    /// As typed.
-    pub variant: String,
-    /// One for each of the class's cells, or why the row could not be marked.
-    pub outcomes: Result<Vec<Outcome>, String>,
-}
-
-pub enum Outcome {
-    Blank,
-    Unreadable(String),
-    Marked(Mark),
-}
-
-/// Reads the first two columns of a table that `export --variants` wrote.
-pub fn read_seeds(path: &Path) -> Result<Seeds> {
-    let (records, file) = (records::read(path)?, path.display());
-    let column = |record: &Record, heading: &str| {
-        record.fields.iter().position(|field| field.eq_ignore_ascii_case(heading))
-    };
-    let header = |(at, record)| Some((at, column(record, "variant")?, column(record, "seed")?));
-    let Some((at, variant, seed)) = records.iter().enumerate().find_map(header) else {
-        bail!("{file}: no columns are headed variant and seed; give the table that export wrote");
-    };
-    let pair = |record: &Record| {
-        let read = |column: usize| Variant::parse(record.fields.get(column)?);
-        let (Some(variant), Some(Variant::Seed(seed))) = (read(variant), read(seed)) else {
-            let row = record.line;
-            bail!("{file}: row {row} needs a variant and a whole seed; export the table again");
-        };
-        Ok((variant, seed))
-    };
-    records[at + 1..].iter().map(pair).collect()
-}
-
-pub fn mark(assignment: &Assignment, path: &Path, seeds: Option<&Seeds>) -> Result<Class> {
-    let (records, file) = (records::read(path)?, path.display());
-    let usual = assignment.worksheet(assignment.setup.seed)?;
-    let (columns, rows) = Columns::find(&usual, &records).context(file.to_string())?;
-    if rows.len() > MAX_STUDENTS {
-        bail!(
-            "{file}: there are more than {MAX_STUDENTS} students, which is the limit; split the file"
-        );
-    }
-    let has_variants = rows.iter().any(|row| !columns.variant(row).is_empty());
-    if seeds.is_some() && !has_variants {
-        bail!("{file}: --answers needs each student's variant; head that column variant");
-    }
-    let seed = |row: &Record| match columns.check_length(row) {
-        Ok(()) if has_variants => seed_of(columns.variant(row), seeds).map(Some),
-        checked => checked.map(|()| assignment.setup.seed),
-    };
-    // Students with the same numbers share the work of replaying slips on them.
-    let mut groups: BTreeMap<Result<Option<u64>, String>, Vec<&Record>> = BTreeMap::new();
-    rows.iter().for_each(|row| groups.entry(seed(row)).or_default().push(row));
-    let marked = groups.par_iter().flat_map_iter(|(seed, rows)| {
-        let worksheet =
-            seed.clone().and_then(|seed| assignment.worksheet(seed).map_err(|e| e.to_string()));
-        let accepted = worksheet.as_ref().map(Accepted::new);
-        let student = |row: &&Record| {
-            let outcomes = accepted.as_ref().map(|accepted| outcomes(accepted, &columns, row));
-            let (name, variant) = (columns.name(row), columns.variant(row).to_owned());
-            (row.line, Student { name, variant, outcomes: outcomes.map_err(|&why| why.clone()) })
-        };
-        rows.iter().map(student).collect::<Vec<_>>()
-    });
-    let students: BTreeMap<usize, Student> = marked.collect();
-
-    let cells: Vec<String> =
-        columns.cells.iter().map(|(_, cell)| usual.sheet().address(cell)).collect();
-    let problems = columns.remarks.iter().cloned().chain(problems(&cells, &students)).collect();
-    let shared_numbers = (!has_variants).then(|| match assignment.setup.seed {
-        Some(seed) => format!("the numbers of seed {seed}"),
-        None => "the lesson's own numbers".to_owned(),
-    });
-    Ok(Class { cells, students: students.into_values().collect(), shared_numbers, problems })
-}
-
-fn seed_of(typed: &str, seeds: Option<&Seeds>) -> Result<u64, String> {
-    match (Variant::parse(typed), seeds) {
-        (None, _) if typed.is_empty() => Err("the variant is missing; fill it in".to_owned()),
-        (None, _) => Err(format!("{} is not a variant; write it as on the paper", quoted(typed))),
-        (Some(Variant::Seed(seed)), None) => Ok(seed),
-        (Some(exam), None) => {
-            Err(format!("{exam} is an exam's variant; give its answer table with --answers"))
+impl Scheme {
+    pub fn mark(&self, path: &Path) -> Result<Class> {
+        let (setup, issued) = (&self.assignment.setup, &self.issued);
+        let usual = self.problem(issued.first().map(|first| first.seed).or(setup.seed))?;
+        let Submissions { items, all, is_table, remarks: mut problems } =
+            Submissions::read(path, &usual, self.id.as_deref())?;
+        let has_variants = issued.iter().any(|own| own.student.is_some())
+            || all.iter().any(|submission| !submission.variant.is_empty());
+        if !issued.is_empty() && !has_variants {
+            bail!("{}: each student's variant is needed; head that column variant", path.display());
         }
-        (Some(variant @ (Variant::Seed(number) | Variant::Exam(number))), Some(seeds)) => {
-            let seed = seeds.get(&variant).or(seeds.get(&Variant::Exam(number)));
-            seed.copied().ok_or(format!(
-                "the answer table has no variant {variant}; check it against the paper"
-            ))
-        }
-    }
-}
+        let mut entries =
+            entries::entries(all, issued, is_table && self.id.is_none(), &mut problems);
 
-/// None for a blank.
-fn read_answer(typed: &str) -> Option<Result<f64, String>> {
-    // A spreadsheet user types an apostrophe to keep a minus sign from starting a formula.
-    let typed = typed.trim_start_matches('\'');
-    let bracketed = typed.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
-    let is_in_doubt =
-        bracketed.is_some_and(|inside| input::number::parse(inside).is_ok_and(|n| n > 0.0));
-    Some(match typed.to_lowercase().as_str() {
-        "" | "-" | "–" | "—" | "?" | "n/a" => return None,
-        "masked" => Ok(f64::NEG_INFINITY),
-        _ if is_in_doubt => Err(format!(
-            "{} may be a spreadsheet's negative number; write it without brackets",
-            quoted(typed)
-        )),
-        _ => input::answer::evaluate(typed).map_err(|error| error.to_string()),
-    })
-}
-
-fn outcomes(accepted: &Accepted, columns: &Columns, row: &Record) -> Vec<Outcome> {
-    let mut answers: Vec<(Cell, f64)> = Vec::new();
-    let mut outcomes = Vec::new();
-    for (column, cell) in &columns.cells {
-        outcomes.push(match row.fields.get(*column).and_then(|typed| read_answer(typed)) {
-            None => Outcome::Blank,
-            Some(Err(why)) => Outcome::Unreadable(why),
-            Some(Ok(answer)) => {
-                let earlier = answers.partition_point(|(other, _)| other.name != cell.name);
-                let mark = accepted.mark(cell, answer, &answers[..earlier]);
-                answers.push((cell.clone(), answer));
-                Outcome::Marked(mark)
+        // Students with the same numbers share the work of replaying slips on them.
+        let mut groups: BTreeMap<Option<u64>, Vec<&mut Student>> = BTreeMap::new();
+        for entry in entries.iter_mut().filter(|entry| entry.student.fault.is_none()) {
+            match has_variants.then(|| entry.seed(issued)).transpose() {
+                Ok(seed) => groups.entry(seed.or(setup.seed)).or_default().push(&mut entry.student),
+                Err(why) => entry.student.fault = Some(why),
             }
+        }
+        groups.into_par_iter().for_each(|(seed, students)| self.mark_group(seed, students, &items));
+
+        let numbers: Vec<Numbers> =
+            entries.iter().map(|e| Numbers::of(&e.student, &items)).collect();
+        if has_variants {
+            self.flag_variants(&mut entries, &numbers, &items, usual.worksheet.exercise.digits);
+        }
+        let mut students: Vec<Student> = entries.into_iter().map(|entry| entry.student).collect();
+        for (place, flag) in flags::same_answers(&students, &numbers) {
+            students[place].flags.push(flag);
+        }
+        problems.extend(faults(&items, &students));
+        let shared_numbers = (!has_variants).then(|| match setup.seed {
+            Some(seed) => format!("the numbers of seed {seed}"),
+            None => "the lesson's own numbers".to_owned(),
+        });
+        let title = usual.heading.title.unwrap_or_else(|| self.assignment.lesson.title.clone());
+        Ok(Class { title, items, students, shared_numbers, problems })
+    }
+
+    fn problem(&self, seed: Option<u64>) -> Result<Problem> {
+        let problem = self.assignment.labelled(self.assignment.worksheet(seed)?, None, "")?;
+        let issued = self.issued.iter().find(|own| Some(own.seed) == seed);
+        if let Some(Issued { variant, fingerprint: Some(set), .. }) = issued
+            && *set != fingerprint(&problem)
+        {
+            bail!(
+                "variant {variant} no longer comes out as it was set; mark with the lesson file, \
+                 the assignment file and the version of byhand that made the papers"
+            );
+        }
+        Ok(problem)
+    }
+
+    fn mark_group(&self, seed: Option<u64>, students: Vec<&mut Student>, items: &[Item]) {
+        let problem = self.problem(seed).map(Arc::new);
+        let accepted = problem.as_ref().map(|problem| (problem, Accepted::new(&problem.worksheet)));
+        for student in students {
+            match &accepted {
+                Err(error) => student.fault = Some(error.to_string()),
+                Ok((problem, accepted)) => {
+                    let (answers, policy) = (&student.answers, self.follow_through);
+                    student.work = Some(policy::mark(problem, accepted, items, answers, policy));
+                }
+            }
+        }
+    }
+
+    fn flag_variants(
+        &self,
+        entries: &mut [Entry],
+        numbers: &[Numbers],
+        items: &[Item],
+        digits: usize,
+    ) {
+        let is_needed = numbers.iter().any(Numbers::are_in_doubt);
+        let keys = if is_needed { self.keys(entries, items) } else { Vec::new() };
+        entries.par_iter_mut().zip(numbers).for_each(|(entry, numbers)| {
+            let found = numbers.are_in_doubt().then(|| numbers.likely(&keys, tolerance(digits)));
+            let (likely, fit) = found.flatten().unzip();
+            let (own, claimed) = (&entry.student.variant, quoted(&entry.claimed));
+            let is_marked = entry.student.work.is_some();
+            let is_misnamed = entry.own.is_some()
+                && !entry.claimed.is_empty()
+                && find_variant(&self.issued, &entry.claimed) != entry.own;
+            let (id, evidence) = match fit {
+                Some(fit) if is_marked => (
+                    "other-variant",
+                    format!("{fit}, and {} fit their own, {own}", numbers.right()),
+                ),
+                _ if is_marked && is_misnamed => (
+                    "unknown-variant",
+                    format!("they gave {claimed}, and are marked on their own, {own}"),
+                ),
+                _ if entry.student.answers.is_empty() || entry.seed(&self.issued).is_ok() => return,
+                Some(fit) => ("unknown-variant", format!("they gave {claimed}, and {fit}")),
+                None => {
+                    ("unknown-variant", format!("they gave {claimed}, and no variant clearly fits"))
+                }
+            };
+            entry.student.flags.push(Flag { id, evidence, likely });
         });
     }
-    // A slip that explains several of a student's cells is proved, where one cell would not do.
-    let marks = outcomes.iter_mut().filter_map(|outcome| match outcome {
-        Outcome::Marked(mark) => Some(mark),
-        _ => None,
-    });
-    let wrong = marks.zip(answers).filter(|(mark, _)| mark.verdict == Verdict::Wrong);
-    let (marks, wrong): (Vec<_>, Vec<_>) = wrong.unzip();
-    for (mark, weighed) in marks.into_iter().zip(accepted.diagnose_all(&wrong)) {
-        *mark = weighed;
+
+    /// The answers of every variant that was set, or that may have been.
+    fn keys(&self, entries: &[Entry], items: &[Item]) -> Vec<Key> {
+        /// With no list, the first seeds are tried, and those next to any that was given.
+        const SPARE: usize = 50;
+        let works = entries.iter().filter_map(|entry| entry.student.work.as_ref());
+        let known: HashMap<u64, &Problem> = works
+            .filter_map(|work| Some((work.problem.worksheet.exercise.seed?, &*work.problem)))
+            .collect();
+        let mut variants: BTreeSet<(Variant, u64)> =
+            self.issued.iter().map(|own| (own.variant, own.seed)).collect();
+        if variants.is_empty() {
+            let near =
+                known.keys().flat_map(|&seed| seed.saturating_sub(1)..=seed.saturating_add(1));
+            let first = 1..=(entries.len() + SPARE).min(MAX_VARIANTS) as u64;
+            variants.extend(first.chain(near).map(|seed| (Variant::Seed(seed), seed)));
+        }
+        let key = |&(variant, seed): &(Variant, u64)| {
+            let sheet = match known.get(&seed) {
+                Some(problem) => problem.worksheet.sheet().clone(),
+                None => self.assignment.worksheet(Some(seed)).ok()?.exercise.sheet,
+            };
+            let numbers = items.iter().map(|item| sheet.number(item.cell()?)).collect();
+            Some(Key { variant, numbers })
+        };
+        variants.par_iter().filter_map(key).collect()
     }
-    outcomes
 }
 
-/// `students` are by their rows.
-fn problems(cells: &[String], students: &BTreeMap<usize, Student>) -> Vec<String> {
-    let (mut problems, mut first_rows) = (Vec::new(), HashMap::new());
-    for (&row, student) in students {
-        let place = format!("row {row} ({})", quoted(&student.name));
-        let first = *first_rows.entry(student.name.to_lowercase()).or_insert(row);
-        if first != row {
-            problems.push(format!("{place}: row {first} has the same name; both are listed"));
+/// Who is not marked, what cannot be read, and namesakes whom nothing tells apart.
+fn faults(items: &[Item], students: &[Student]) -> Vec<String> {
+    let (mut faults, mut first_places) = (Vec::new(), HashMap::new());
+    for student in students {
+        let who = student.reference();
+        if student.person.ids().next().is_none() && !student.is_replaced {
+            let first =
+                *first_places.entry(student.name().to_lowercase()).or_insert(&student.place);
+            if *first != student.place {
+                faults.push(format!("{who}: {first} has the same name; both are listed"));
+            }
         }
-        if let Err(why) = &student.outcomes {
-            problems.push(format!("{place} is not marked: {why}"));
-        }
-        for (cell, outcome) in cells.iter().zip(student.marked()) {
+        faults.extend(student.fault.iter().map(|why| format!("{who} is not marked: {why}")));
+        for (item, outcome) in items.iter().zip(student.outcomes()) {
             if let Outcome::Unreadable(why) = outcome {
-                problems.push(format!("{place}, {cell}: {why}"));
+                faults.push(format!("{who}, {}: {why}", item.key));
             }
         }
     }
-    problems
+    faults
 }

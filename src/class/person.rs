@@ -68,14 +68,18 @@ pub struct PersonColumns {
 }
 
 impl PersonColumns {
-    /// All of `among` are carried as identity. If no heading says which is the name, the first is.
+    /// If no heading says which of `among` is the name, the first is. The rest, but for times,
+    /// are carried as identity.
     pub fn new(headings: &[String], among: &[usize]) -> Self {
         let is_no_time = |&at: &usize| !has_word(&headings[at], &["timestamp", "time", "date"]);
         let name = name_columns(headings, among)
             .unwrap_or_else(|| Vec::from_iter(among.iter().copied().find(is_no_time)));
         let mut identity: Vec<(usize, String)> = Vec::new();
-        for &at in among {
+        for &at in among.iter().filter(|at| is_no_time(at)) {
             let heading = &headings[at];
+            if name == [at] && !is_id(heading) {
+                continue;
+            }
             let is_taken = identity.iter().any(|(_, known)| known == heading);
             let unique = match heading.is_empty() || is_taken {
                 true => format!("{heading} (column {})", at + 1).trim().to_owned(),

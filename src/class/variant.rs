@@ -1,11 +1,14 @@
 //! The name of one student's problem.
 //!
-//! A homework variant's number is its seed. An exam's variants are `E1`, `E2`…, and only the
-//! answer table knows their seeds.
+//! A homework variant's number is its seed. Variants for credit or an exam are `E1`, `E2`…, and only
+//! the instructor's files know their seeds.
 
 use std::fmt;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
 pub enum Variant {
     Seed(u64),
     Exam(u64),
@@ -39,6 +42,20 @@ impl Variant {
             Self::Seed(seed) => format!("variant-{seed:03}"),
             Self::Exam(number) => format!("variant-E{number:03}"),
         }
+    }
+}
+
+impl From<Variant> for String {
+    fn from(variant: Variant) -> Self {
+        variant.to_string()
+    }
+}
+
+impl TryFrom<String> for Variant {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        Self::parse(&text).ok_or("a variant is written 7 or E7")
     }
 }
 

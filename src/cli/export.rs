@@ -15,6 +15,7 @@ use rayon::prelude::*;
 use super::files::{self, Batch};
 use super::options::{LessonOptions, ScreenOptions};
 use crate::class::assignment::{Assignment, MAX_VARIANTS, answer_table};
+use crate::class::file::AssignmentFile;
 use crate::class::person::{Person, name_words};
 use crate::class::roster::{Roster, paper_names};
 use crate::class::variant::Variant;
@@ -82,8 +83,10 @@ pub fn run(arguments: &Arguments, screen: &ScreenOptions) -> Result<ExitCode> {
     let handout = arguments.handout(screen)?;
     let lesson = Arc::new(course::open(&arguments.lesson)?);
     let set_files = options.set.iter().filter_map(|set| Some(Path::new(set.split_once('=')?.1)));
-    let mut inputs =
-        set_files.chain(options.inputs.as_deref()).chain([Path::new(&arguments.lesson)]);
+    let mut inputs = set_files
+        .chain(options.inputs.as_deref())
+        .chain(arguments.roster.as_deref())
+        .chain([Path::new(&arguments.lesson)]);
     inputs.try_for_each(|input| files::check_is_not(output, input))?;
 
     // Students have the lesson's file under its own name, if at all.
@@ -109,8 +112,15 @@ pub fn run(arguments: &Arguments, screen: &ScreenOptions) -> Result<ExitCode> {
             let piece = handout.piece(&problem)?;
             warn_of_missing_characters(&handout, &piece);
             batch.add(output, &handout.file(&problem, piece))?;
+            let mut report = vec![format!("Wrote {}.", output.display())];
+            if assignment.paper.changes_marks() && handout.kind == Kind::Worksheet {
+                let path = beside(output, "assignment.json");
+                let file = AssignmentFile::new(&assignment, &problem.assignment, &[], &[]);
+                add_if_changed(&mut batch, &path, &file.written()?)?;
+                report.push(format!("Mark it with: {}", mark_by_file(arguments, &path)));
+            }
             batch.finish()?;
-            vec![format!("Wrote {}.", output.display())]
+            report
         }
     };
     super::print(|out| report.iter().try_for_each(|line| writeln!(out, "{}", printable(line))))
@@ -168,8 +178,7 @@ fn write_variants(
     let is_file =
         Format::of_path(output) == Some(format) && format != Format::Xlsx && !output.is_dir();
     let (mut batch, table, together) = if is_file {
-        let stem = output.file_stem().unwrap_or_default().to_string_lossy();
-        let table = output.with_file_name(format!("{stem}-answers.csv"));
+        let table = beside(output, "answers.csv");
         (Batch::beside(output, arguments.force)?, table, Some(output.clone()))
     } else {
         // Moodle draws from the questions of one file.
@@ -183,10 +192,18 @@ fn write_variants(
     for ((_, problem), name) in problems.iter_mut().zip(paper_names(people)) {
         problem.student = Some(name);
     }
-    let answers = answer_table(&problems);
-    // The worksheets and their keys share one table.
-    if !table.is_file() || std::fs::read(&table).is_ok_and(|old| old != answers.as_bytes()) {
-        batch.add(&table, answers.as_bytes())?;
+    add_if_changed(&mut batch, &table, &answer_table(&problems))?;
+    let (mut secrets, mut marking) = (table.display().to_string(), mark_command(arguments, &table));
+    if !people.is_empty() || assignment.paper.changes_marks() {
+        let path = if is_file {
+            beside(output, "assignment.json")
+        } else {
+            output.join("assignment.json")
+        };
+        let file = AssignmentFile::new(assignment, &problems[0].1.assignment, &problems, people);
+        add_if_changed(&mut batch, &path, &file.written()?)?;
+        secrets += &format!(" and {}", path.display());
+        marking = mark_by_file(arguments, &path);
     }
     let mut pieces = Vec::new();
     for (index, share) in problems.chunks(SHARE).enumerate() {
@@ -214,8 +231,8 @@ fn write_variants(
     let place = together.as_ref().unwrap_or(output).display();
     let mut report = vec![
         format!("Wrote {} to {place}.", counted(count, "variant")),
-        format!("Their answers and seeds are in {}: keep it from students.", table.display()),
-        format!("Mark them with: {}", mark_command(arguments, &table)),
+        format!("Keep {secrets} from students, for the answers and seeds are there."),
+        format!("Mark them with: {marking}"),
     ];
     if together.is_none() {
         report.extend(leftovers(output, &problems));
@@ -224,6 +241,24 @@ fn write_variants(
         report.push("Anyone can repeat this export and get the answers. For marks that count, add --seed with a long number of your own.".to_owned());
     }
     Ok(report)
+}
+
+/// `week3-answers.csv`, for `week3.tex` and `answers.csv`.
+fn beside(output: &Path, name: &str) -> PathBuf {
+    output.with_file_name(format!("{}-{name}", output.file_stem().unwrap_or_default().display()))
+}
+
+/// The worksheets and their keys share one answer table and one assignment file.
+fn add_if_changed(batch: &mut Batch, path: &Path, text: &str) -> Result<()> {
+    if path.is_file() && std::fs::read(path).is_ok_and(|old| old == text.as_bytes()) {
+        return Ok(());
+    }
+    batch.add(path, text.as_bytes())
+}
+
+fn mark_by_file(arguments: &Arguments, path: &Path) -> String {
+    let words = ["mark", &arguments.lesson, "HANDED-IN", "--assignment", &path.to_string_lossy()];
+    command(&words, &LessonOptions::default())
 }
 
 /// `variant-E007-ada-lovelace`

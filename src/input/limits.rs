@@ -19,6 +19,12 @@ pub const LINES: usize = 2_000_000;
 pub const RECORDS: usize = 100_000;
 /// The cells of a spreadsheet.
 pub const FIELDS: usize = 2_000_000;
+/// The files and folders in a folder or a zip of handed-in work.
+pub const MEMBERS: usize = 30_000;
+/// One handed-in file.
+pub const MEMBER_BYTES: usize = 2 << 20;
+/// All the handed-in files that are read, or all the parts of a workbook, once unpacked.
+pub const UNPACKED_BYTES: usize = 128 << 20;
 /// One line of a spreadsheet.
 pub const LINE_BYTES: usize = 1 << 20;
 /// The length of a typed answer, and of one number.

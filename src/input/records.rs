@@ -19,10 +19,31 @@ impl Record {
     }
 }
 
-/// The rows that are not blank, titles and header included.
+/// A text file, or one sheet of a workbook.
+pub struct Table {
+    /// The sheet's.
+    pub name: String,
+    pub records: Vec<Record>,
+}
+
+/// The sheets of an `.xlsx` workbook, or the one table of a text file. There is at least one.
+#[cfg(not(target_family = "wasm"))]
+pub fn tables(bytes: &[u8]) -> Result<Vec<Table>> {
+    use super::workbook;
+    if !workbook::is_workbook(bytes) {
+        return Ok(vec![Table { name: String::new(), records: parse(&text::decode(bytes)?)? }]);
+    }
+    let table = |(name, rows): (String, workbook::Rows)| Table {
+        name,
+        records: rows.into_iter().map(|(line, fields)| Record { line, fields }).collect(),
+    };
+    Ok(workbook::sheets(bytes)?.into_iter().map(table).collect())
+}
+
+/// The first table's rows that are not blank, titles and header included.
 #[cfg(not(target_family = "wasm"))]
 pub fn read(path: &Path) -> Result<Vec<Record>> {
-    text::load(path, |bytes| parse(&text::decode(bytes)?))
+    text::load(path, |bytes| Ok(tables(bytes)?.swap_remove(0).records))
 }
 
 pub fn parse(text: &str) -> Result<Vec<Record>> {

@@ -2,21 +2,22 @@
 
 use anyhow::{Result, bail};
 
+use super::student::Asks;
+use super::typed;
+use crate::class::person::{PersonColumns, has_word};
+use crate::class::roster::TITLE_ROWS;
+use crate::export::problem::Problem;
 use crate::export::worksheet::Worksheet;
 use crate::input::quoted;
 use crate::input::records::Record;
 use crate::sheet::{Cell, Name};
 use crate::spelling;
 
-/// The rows at the top among which the header is sought.
-const TITLE_ROWS: usize = 50;
-
 pub struct Columns {
-    /// Those that make up a name, such as a first and a last one.
-    name: Vec<usize>,
+    pub person: PersonColumns,
     variant: Option<usize>,
     /// Each column that is marked, after those whose cells it needs.
-    pub cells: Vec<(usize, Cell)>,
+    pub asks: Vec<(usize, Asks)>,
     count: usize,
     /// About columns that look like answers, and are passed over or read in another way.
     pub remarks: Vec<String>,
@@ -24,19 +25,11 @@ pub struct Columns {
 
 impl Columns {
     /// The columns, and the students' rows under them.
-    pub fn find<'a>(
-        worksheet: &Worksheet,
-        records: &'a [Record],
-    ) -> Result<(Self, Vec<&'a Record>)> {
-        let names_a_cell = |field: &&String| {
-            address(worksheet, field).is_some_and(|typed| resolve(worksheet, &typed, true).is_ok())
-        };
+    pub fn find<'a>(problem: &Problem, records: &'a [Record]) -> Result<(Self, Vec<&'a Record>)> {
+        let worksheet = &problem.worksheet;
         let candidates = records.iter().enumerate().take(TITLE_ROWS).rev();
-        let scored =
-            candidates.map(|(at, row)| (at, row.fields.iter().filter(names_a_cell).count()));
-        // A title may mention a cell too, but it has fewer fields.
-        let best = scored.max_by_key(|&(at, cells)| (cells, records[at].fields.len()));
-        let Some((at, 1..)) = best else {
+        let ranked = candidates.filter_map(|(at, row)| Some((at, rank_as_header(problem, row)?)));
+        let Some((at, _)) = ranked.max_by_key(|&(_, rank)| rank) else {
             let example =
                 worksheet.cells().last().map_or("B[0,1]".to_owned(), |cell| cell.to_string());
             bail!(
@@ -50,27 +43,37 @@ impl Columns {
             let row = header.line;
             bail!("there is no student under the header in row {row}; add a row for each");
         }
-        let mut columns = Self::of(worksheet, &header.fields)?;
+        let mut columns = Self::of(problem, &header.fields)?;
         let (rows, others): (Vec<_>, Vec<_>) =
             rows.into_iter().partition(|row| columns.is_student(row));
         let remark = |row: &&Record| {
             format!("row {} is passed over, as it seems to be no student's", row.line)
         };
         columns.remarks.extend(others.iter().map(remark));
+        let has_answers =
+            |row: &&Record| columns.asks.iter().any(|(at, _)| is_answer(row.field(*at)));
+        let above = records[..at]
+            .iter()
+            .filter(|row| row.fields.len() == columns.count)
+            .filter(has_answers);
+        let above: Vec<String> = above
+            .map(|row| format!("row {} is above the header, and is passed over", row.line))
+            .collect();
+        columns.remarks.extend(above);
         Ok((columns, rows))
     }
 
     /// A row of totals is not, nor is one with neither a name nor a number.
     fn is_student(&self, row: &Record) -> bool {
         const TOTALS: [&str; 6] = ["total", "totals", "sum", "mean", "average", "median"];
-        let name = self.typed_name(row).to_lowercase();
-        let mut answers = self.cells.iter().filter_map(|(column, _)| row.fields.get(*column));
+        let name = self.person.person(row).name.to_lowercase();
+        let mut answers = self.asks.iter().filter_map(|(column, _)| row.fields.get(*column));
         !TOTALS.contains(&name.trim_end_matches(':'))
             && (!name.is_empty() || answers.any(|typed| typed.contains(char::is_numeric)))
     }
 
-    fn of(worksheet: &Worksheet, headings: &[String]) -> Result<Self> {
-        let sheet = worksheet.sheet();
+    fn of(problem: &Problem, headings: &[String]) -> Result<Self> {
+        let (worksheet, sheet) = (&problem.worksheet, problem.worksheet.sheet());
         let addresses: Vec<Option<String>> =
             headings.iter().map(|h| address(worksheet, h)).collect();
         // Once one heading has lost its case, `q` may be Q as well.
@@ -116,53 +119,30 @@ impl Columns {
         let others: Vec<usize> =
             (0..headings.len()).filter(|&at| addresses[at].is_none()).collect();
         let headed = |wanted: &[&str]| -> Vec<usize> {
-            let is_wanted = |&at: &usize| {
-                let lower = headings[at].to_lowercase();
-                lower.split(|c: char| !c.is_alphabetic()).any(|word| wanted.contains(&word))
-            };
-            others.iter().copied().filter(is_wanted).collect()
+            others.iter().copied().filter(|&at| has_word(&headings[at], wanted)).collect()
         };
         let barest = |columns: Vec<usize>| columns.into_iter().min_by_key(|&at| headings[at].len());
         let variant =
             barest(headed(&["variant", "variante"])).or(barest(headed(&["seed", "version"])));
-        let halves = [
-            &["first", "firstname", "forename", "given"],
-            &["last", "lastname", "surname", "family"],
-        ];
-        let is_name = |at: &usize| headings[*at].to_lowercase().contains("name");
-        let halves = halves.map(|words| headed(words).into_iter().find(is_name));
-        let name = match halves {
-            [Some(first), Some(last)] if first != last => vec![first, last],
-            _ => {
-                let kinds = [
-                    &["name", "surname"][..],
-                    &["student", "pupil"],
-                    &["email", "mail", "username", "id"],
-                ];
-                let known = kinds.into_iter().find_map(|words| barest(headed(words)));
-                let times = headed(&["timestamp", "time", "date", "seed"]);
-                let first =
-                    others.iter().copied().find(|at| Some(*at) != variant && !times.contains(at));
-                Vec::from_iter(known.or(first))
-            }
-        };
+        let mut asks: Vec<(usize, Asks)> =
+            cells.into_iter().map(|(at, cell)| (at, Asks::Cell(cell))).collect();
+        let mut about = others.clone();
+        about.retain(|&at| Some(at) != variant && !headings[at].eq_ignore_ascii_case("seed"));
+        for place in 0..problem.questions.len() {
+            let is_its = |&at: &usize| concept(problem, &headings[at]) == Some(place);
+            asks.extend(
+                barest(others.iter().copied().filter(is_its).collect())
+                    .map(|at| (at, Asks::Concept(place))),
+            );
+            about.retain(|at| !is_its(at));
+        }
         let remarks = remarks.into_iter().map(|(_, remark)| remark).collect();
-        Ok(Self { name, variant, cells, count: headings.len(), remarks })
-    }
-
-    fn typed_name(&self, row: &Record) -> String {
-        let parts = self.name.iter().filter_map(|&column| row.fields.get(column));
-        parts.flat_map(|part| part.split_whitespace()).collect::<Vec<_>>().join(" ")
-    }
-
-    /// A row with no name goes by its number.
-    pub fn name(&self, row: &Record) -> String {
-        let name = self.typed_name(row);
-        if name.is_empty() { format!("row {}", row.line) } else { name }
+        let person = PersonColumns::new(headings, &about);
+        Ok(Self { person, variant, asks, count: headings.len(), remarks })
     }
 
     pub fn variant<'a>(&self, row: &'a Record) -> &'a str {
-        self.variant.and_then(|column| row.fields.get(column)).map_or("", String::as_str)
+        self.variant.map_or("", |column| row.field(column))
     }
 
     /// In a row with too many fields, no answer is sure to be under its heading.
@@ -175,6 +155,38 @@ impl Columns {
             "it has {fields} fields under {headings} headings; put quotes round any field with a comma, or head every column"
         ))
     }
+}
+
+fn is_answer(field: &str) -> bool {
+    field.contains(|c: char| c.is_ascii_digit()) && matches!(typed::number(field), Some(Ok(_)))
+}
+
+/// How much a row is like a header, if it names anything to answer. A title may name a cell too,
+/// but it stands alone. So may a student, but their row holds numbers.
+fn rank_as_header(problem: &Problem, row: &Record) -> Option<(bool, bool, bool, usize, usize)> {
+    let (worksheet, fields) = (&problem.worksheet, &row.fields);
+    let is_heading = |field: &&String| {
+        let is_cell = |typed: String| resolve(worksheet, &typed, true).is_ok();
+        !is_answer(field)
+            && (address(worksheet, field).is_some_and(is_cell) || concept(problem, field).is_some())
+    };
+    let is_label = |field: &String| {
+        !field.contains(char::is_numeric)
+            && has_word(field, &["name", "student", "email", "id", "variant"])
+    };
+    let headings = fields.iter().filter(is_heading).count();
+    let has_no_answer = !fields.iter().any(|field| is_answer(field));
+    (headings > 0).then(|| {
+        (fields.len() > 1, has_no_answer, fields.iter().any(is_label), headings, fields.len())
+    })
+}
+
+/// The place of the concept question in a heading such as `Question 2: Which word…`.
+fn concept(problem: &Problem, heading: &str) -> Option<usize> {
+    let heading = heading.to_lowercase();
+    problem.questions.iter().position(|question| {
+        heading.strip_prefix(&question.key).is_some_and(|rest| !rest.starts_with(char::is_numeric))
+    })
 }
 
 /// The address in a heading such as `3. What is B[0,1]?`, `b(0, 1)`, `B_0_1` or `loss`.

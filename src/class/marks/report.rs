@@ -2,94 +2,30 @@
 
 use std::cmp::Reverse;
 
-use serde_json::{Value as Json, json};
+use serde_json::{Map, Value as Json, json};
 use unicode_width::UnicodeWidthStr;
 
-use super::{Class, Outcome, Student};
+use super::feedback;
+use super::student::{Class, Outcome, Student, written};
 use crate::export::csv;
-use crate::figure::fixed;
-use crate::marking::{Mark, Slip, Verdict};
+use crate::figure::{self, fixed};
+use crate::marking::Slip;
 use crate::spelling::{counted, printable};
 
-impl Outcome {
-    fn word(&self) -> &'static str {
-        match self {
-            Self::Blank => "blank",
-            Self::Unreadable(_) => "unreadable",
-            Self::Marked(Mark { verdict: Verdict::Right, .. }) => "right",
-            Self::Marked(Mark { verdict: Verdict::FollowThrough, .. }) => "follow-through",
-            Self::Marked(Mark { verdict: Verdict::Wrong, .. }) => "wrong",
-        }
-    }
-
-    /// The likeliest slip, unless it may fit by chance.
-    fn slip(&self) -> Option<&Slip> {
-        let Self::Marked(mark) = self else { return None };
-        mark.proved()
-    }
-}
-
-impl Student {
-    pub(super) fn marked(&self) -> &[Outcome] {
-        self.outcomes.as_deref().unwrap_or_default()
-    }
-
-    fn score(&self) -> Option<usize> {
-        self.outcomes.is_ok().then(|| self.count("right") + self.count("follow-through"))
-    }
-
-    fn count(&self, word: &str) -> usize {
-        self.marked().iter().filter(|outcome| outcome.word() == word).count()
-    }
-
-    /// Each slip once, with the index of the first cell that shows it.
-    fn slips(&self) -> Vec<(usize, &Slip)> {
-        let mut slips: Vec<(usize, &Slip)> = Vec::new();
-        for (index, outcome) in self.marked().iter().enumerate() {
-            let is_new = |slip: &&Slip| slips.iter().all(|(_, known)| known.id != slip.id);
-            slips.extend(outcome.slip().filter(is_new).map(|slip| (index, slip)));
-        }
-        slips
-    }
-
-    fn slip_ids(&self) -> Vec<&str> {
-        self.slips().iter().map(|(_, slip)| slip.id.as_str()).collect()
-    }
-
-    /// One line: what was not right, and the first slips behind it.
-    fn feedback(&self, cells: &[String]) -> String {
-        const MOST_NAMED: usize = 3;
-        if let Err(why) = &self.outcomes {
-            return format!("Not marked: {why}.");
-        }
-        let listed = |word: &str, heading: &str| {
-            let pairs = cells.iter().zip(self.marked()).filter(|(_, own)| own.word() == word);
-            let named: Vec<&str> = pairs.map(|(cell, _)| cell.as_str()).collect();
-            match named.len() {
-                0 => None,
-                1..=MOST_NAMED => Some(format!("{heading}: {}.", named.join(", "))),
-                count => {
-                    Some(format!("{heading}: {} and {} more.", named[..2].join(", "), count - 2))
-                }
-            }
-        };
-        let advice = |&(index, slip): &(usize, &Slip)| {
-            format!("In {}: {} {}", cells[index], slip.mistake, slip.remedy)
-        };
-        let mut sentences = Vec::from_iter(listed("wrong", "Wrong"));
-        sentences.extend(self.slips().iter().take(2).map(advice));
-        sentences.extend(listed("follow-through", "Right method after an earlier error"));
-        sentences.extend(listed("unreadable", "Unreadable"));
-        sentences.extend(listed("blank", "Blank"));
-        if sentences.is_empty() { "All right.".to_owned() } else { sentences.join(" ") }
-    }
+/// How the class did on one matrix or concept question. Each is a share of its answers.
+struct Success<'a> {
+    question: &'a str,
+    /// Follow-through included.
+    earned: f64,
+    right: f64,
+    blank: f64,
 }
 
 impl Class {
     /// Each slip with the number of students who made it, commonest first.
     fn slips(&self) -> Vec<(&Slip, usize)> {
         let mut counts: Vec<(&Slip, usize)> = Vec::new();
-        for (_, slip) in self.students.iter().flat_map(Student::slips) {
+        for (_, slip) in self.marked().flat_map(Student::slips) {
             match counts.iter_mut().find(|(known, _)| known.id == slip.id) {
                 Some((_, count)) => *count += 1,
                 None => counts.push((slip, 1)),
@@ -99,13 +35,32 @@ impl Class {
         counts
     }
 
+    fn successes(&self) -> Vec<Success<'_>> {
+        let (mut successes, mut start) = (Vec::new(), 0);
+        for items in self.items.chunk_by(|a, b| a.question() == b.question()) {
+            let range = start..start + items.len();
+            start = range.end;
+            let outcomes = || self.marked().flat_map(|student| &student.outcomes()[range.clone()]);
+            let share = |is_counted: fn(&Outcome) -> bool| {
+                outcomes().filter(|own| is_counted(own)).count() as f64
+                    / outcomes().count().max(1) as f64
+            };
+            successes.push(Success {
+                question: items[0].question(),
+                earned: share(Outcome::earns),
+                right: share(|own| matches!(own, Outcome::Right)),
+                blank: share(|own| matches!(own, Outcome::Blank)),
+            });
+        }
+        successes
+    }
+
     /// Whether most answers are wrong for no known reason, as they are against other numbers.
     fn seems_mismatched(&self) -> bool {
-        let total = |word| self.students.iter().map(|student| student.count(word)).sum::<usize>();
-        let outcomes = self.students.iter().flat_map(Student::marked);
-        let explained = outcomes.filter(|outcome| outcome.slip().is_some()).count();
-        let unexplained = total("wrong") - explained;
-        total("wrong") >= 10 && unexplained > total("right")
+        let outcomes = || self.marked().flat_map(Student::outcomes);
+        let unexplained = outcomes().filter(|own| matches!(own, Outcome::Wrong(None))).count();
+        unexplained >= 10
+            && unexplained > outcomes().filter(|own| matches!(own, Outcome::Right)).count()
     }
 }
 
@@ -113,33 +68,32 @@ impl Class {
 pub fn text(class: &Class) -> String {
     const WIDEST_NAME: usize = 32;
     let names: Vec<String> =
-        class.students.iter().map(|student| printable(&student.name)).collect();
+        class.students.iter().map(|student| printable(student.name())).collect();
     let width = names.iter().map(|name| name.width()).max().unwrap_or(0).min(WIDEST_NAME);
-    let total = class.cells.len().to_string();
+    let total = written(class.out_of());
     let mut text = String::new();
     for (student, name) in class.students.iter().zip(&names) {
         let (gap, digits) = (" ".repeat(width.saturating_sub(name.width())), total.len());
-        let score = student.score().map_or("-".to_owned(), |score| score.to_string());
-        let feedback = printable(&student.feedback(&class.cells));
+        let score = student.score(&class.items).map_or("-".to_owned(), written);
+        let feedback = printable(&feedback::line(student, &class.items));
         text += &format!("{name}{gap}  {score:>digits$}/{total}  {feedback}\n");
     }
     text + "\n" + &summary(class)
 }
 
-/// How the class did, the slips that it made most, and what could not be read.
+/// How the class did, the slips that it made most, its flags, and what could not be read.
 pub fn summary(class: &Class) -> String {
-    let scores: Vec<usize> = class.students.iter().filter_map(Student::score).collect();
-    let mut lines =
-        vec![format!("Marked {} of {}", scores.len(), counted(class.students.len(), "student"))];
+    let scores: Vec<f64> = class.marked().filter_map(|own| own.score(&class.items)).collect();
+    let all = class.students.iter().filter(|student| !student.is_replaced).count();
+    let mut lines = vec![format!("Marked {} of {}", scores.len(), counted(all, "student"))];
     if !scores.is_empty() {
-        let mean = scores.iter().sum::<usize>() as f64 / scores.len() as f64;
-        lines[0] += &format!(", with a mean of {} out of {}", fixed(mean, 1), class.cells.len());
+        let mean = scores.iter().sum::<f64>() / scores.len() as f64;
+        lines[0] +=
+            &format!(", with a mean of {} out of {}", fixed(mean, 1), written(class.out_of()));
     }
     lines[0].push('.');
     if let Some(numbers) = &class.shared_numbers {
-        lines.push(format!(
-            "No column headed variant is filled in, so all were marked on {numbers}."
-        ));
+        lines.push(format!("No variant is given, so all were marked on {numbers}."));
     }
     if class.seems_mismatched() {
         lines.push(
@@ -147,57 +101,127 @@ pub fn summary(class: &Class) -> String {
                 .to_owned(),
         );
     }
-    let slips = class.slips();
-    if !slips.is_empty() {
-        lines.extend([String::new(), "Slips, by the number of students who made them:".to_owned()]);
-        let width = slips.iter().map(|(slip, _)| slip.id.len()).max().unwrap_or(0);
-        for (slip, count) in slips {
-            lines.push(format!("{count:5}  {:width$}  {}", slip.id, slip.mistake));
+    let mut list = |heading: &str, entries: Vec<String>| {
+        if !entries.is_empty() {
+            lines.extend([String::new(), heading.to_owned()]);
+            lines.extend(entries.iter().map(|entry| format!("  {entry}")));
         }
+    };
+    let successes = if scores.is_empty() { Vec::new() } else { class.successes() };
+    list("Success, by question:", success_lines(&successes));
+
+    let slips = class.slips();
+    let width = slips.iter().map(|(slip, _)| slip.id.len()).max().unwrap_or(0);
+    let slip =
+        |(slip, count): &(&Slip, usize)| format!("{count:3}  {:width$}  {}", slip.id, slip.mistake);
+    list("Slips, by the number of students who made them:", slips.iter().map(slip).collect());
+
+    let mut flags = Vec::new();
+    for student in class.students.iter().filter(|student| !student.is_replaced) {
+        let name = student.name();
+        flags.extend(
+            student.flags.iter().map(|flag| format!("{:15}  {name}: {}", flag.id, flag.evidence)),
+        );
     }
-    if !class.problems.is_empty() {
-        lines.extend([String::new(), "To look at:".to_owned()]);
-        lines.extend(class.problems.iter().map(|problem| format!("  {problem}")));
-    }
+    flags.sort();
+    list("Flags, which are for you to judge and change no mark:", flags);
+    list("To look at:", class.problems.clone());
     lines.iter().map(|line| printable(line) + "\n").collect()
 }
 
-pub fn table(class: &Class) -> String {
-    let headings = ["name", "variant", "mark", "out of", "feedback", "slips"].map(str::to_owned);
-    let row = |student: &Student| {
-        let first = [
-            student.name.clone(),
-            student.variant.clone(),
-            student.score().map(|score| score.to_string()).unwrap_or_default(),
-            class.cells.len().to_string(),
-            student.feedback(&class.cells),
-            student.slip_ids().join(" "),
-        ];
-        let word = |index| student.marked().get(index).map_or("", Outcome::word).to_owned();
-        csv::row(first.into_iter().chain((0..class.cells.len()).map(word)))
+fn success_lines(successes: &[Success]) -> Vec<String> {
+    let width = successes.iter().map(|own| own.question.width()).max().unwrap_or(0);
+    let percent = |share: f64| format!("{}%", fixed(share * 100.0, 0));
+    let line = |own: &Success| {
+        let mut line = format!("{:width$}  {:>4}", own.question, percent(own.earned));
+        for (share, words) in [(own.earned - own.right, "by follow-through"), (own.blank, "blank")]
+        {
+            if share >= 0.005 {
+                line += &format!("  ({} {words})", percent(share));
+            }
+        }
+        line
     };
-    csv::row(headings.into_iter().chain(class.cells.clone()))
-        + &class.students.iter().map(row).collect::<String>()
+    successes.iter().map(line).collect()
+}
+
+fn slip_ids(student: &Student) -> Vec<&str> {
+    student.slips().iter().map(|(_, slip)| slip.id.as_str()).collect()
+}
+
+fn flag_ids(student: &Student) -> Vec<&str> {
+    student.flags.iter().map(|flag| flag.id).collect()
+}
+
+pub fn table(class: &Class) -> String {
+    let mut identity: Vec<&String> = Vec::new();
+    for (heading, _) in class.students.iter().flat_map(|student| &student.person.identity) {
+        if !identity.contains(&heading) {
+            identity.push(heading);
+        }
+    }
+    let mut headings =
+        ["name", "variant", "mark", "out of", "feedback", "slips"].map(str::to_owned).to_vec();
+    headings.extend(class.items.iter().map(|item| item.key.clone()));
+    headings.extend(["flags", "evidence"].map(str::to_owned));
+    for &heading in &identity {
+        let is_taken = headings.contains(heading);
+        headings.push(if is_taken { format!("{heading} (as typed)") } else { heading.clone() });
+    }
+    let mut table = csv::row(headings);
+    for student in &class.students {
+        let mut row = vec![
+            student.name().to_owned(),
+            student.variant.clone(),
+            student.score(&class.items).map(written).unwrap_or_default(),
+            written(class.out_of()),
+            feedback::line(student, &class.items),
+            slip_ids(student).join(" "),
+        ];
+        let word = |index| student.outcomes().get(index).map_or("", Outcome::word).to_owned();
+        row.extend((0..class.items.len()).map(word));
+        let evidence: Vec<&str> = student.flags.iter().map(|flag| &*flag.evidence).collect();
+        row.extend([flag_ids(student).join(" "), evidence.join("; ")]);
+        for &heading in &identity {
+            let own = student.person.identity.iter().find(|(own, _)| own == heading);
+            row.push(own.map(|(_, text)| text.clone()).unwrap_or_default());
+        }
+        table += &csv::row(row);
+    }
+    table
+}
+
+/// A whole number of marks is written as one.
+fn marks(marks: f64) -> Json {
+    if figure::is_whole(marks) { json!(marks.round() as i64) } else { json!(marks) }
 }
 
 pub fn json(class: &Class) -> Json {
     let student = |student: &Student| {
-        let cells =
-            class.cells.iter().cloned().zip(student.marked().iter().map(|o| json!(o.word())));
+        let words = student.outcomes().iter().map(|outcome| json!(outcome.word()));
+        let cells = class.items.iter().map(|item| item.key.clone()).zip(words);
+        let identity = student.person.identity.iter().map(|(key, text)| (key.clone(), json!(text)));
+        let evidence = student.flags.iter().map(|flag| (flag.id.to_owned(), json!(flag.evidence)));
         json!({
-            "name": student.name,
+            "name": student.name(),
             "variant": student.variant,
-            "mark": student.score(),
-            "feedback": student.feedback(&class.cells),
-            "slips": student.slip_ids(),
-            "cells": cells.collect::<serde_json::Map<_, _>>(),
+            "mark": student.score(&class.items).map(marks),
+            "feedback": feedback::line(student, &class.items),
+            "slips": slip_ids(student),
+            "cells": cells.collect::<Map<_, _>>(),
+            "flags": flag_ids(student),
+            "evidence": evidence.collect::<Map<_, _>>(),
+            "likely_variant": student.flags.iter().find_map(|flag| Some(flag.likely?.to_string())),
+            "identity": identity.collect::<Map<_, _>>(),
         })
     };
     let slip = |(slip, count): (&Slip, usize)| json!({"id": slip.id, "students": count, "mistake": slip.mistake});
+    let success = |own: Success| json!({"question": own.question, "success": own.earned, "right": own.right, "blank": own.blank});
     json!({
-        "out_of": class.cells.len(),
+        "out_of": marks(class.out_of()),
         "students": class.students.iter().map(student).collect::<Json>(),
         "slips": class.slips().into_iter().map(slip).collect::<Json>(),
         "problems": class.problems,
+        "questions": class.successes().into_iter().map(success).collect::<Json>(),
     })
 }
