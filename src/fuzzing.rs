@@ -8,7 +8,7 @@ use std::sync::{Arc, LazyLock};
 use crate::export::document::{Block, Document, Kind, Section};
 use crate::export::ink::Ink;
 use crate::export::{html, json, latex, markdown};
-use crate::input::{self, Given, Table, limits};
+use crate::input::{self, Table, limits};
 use crate::lesson::{Exercise, Lesson, Setup, SourceFile, course};
 use crate::lint::lint;
 use crate::maths;
@@ -115,10 +115,11 @@ pub fn table(bytes: &[u8]) -> bool {
 
 /// Named matrices: JSON, TOML, `.npz` or safetensors.
 pub fn arrays(bytes: &[u8]) -> bool {
-    let Ok(arrays) = input::arrays::parse(bytes, &|_| true) else { return false };
-    for (_, given) in &arrays {
-        if let Given::Table(table) = given {
-            check_shape(table);
+    let Ok(arrays) = input::arrays::parse(bytes) else { return false };
+    for (_, saved) in &arrays {
+        if let Ok(input::arrays::Saved::Tensor(tensor)) = saved {
+            assert_eq!(tensor.shape.iter().product::<usize>(), tensor.cells.len());
+            assert!(!tensor.cells.is_empty());
         }
     }
     true

@@ -1,53 +1,12 @@
-//! `quiz`, `review`, `check` and `compare`, through the real binary.
+//! `quiz`, `review` and `check`, through the real binary.
 
 pub mod support;
 
 use std::fs::File;
 
-use serde_json::{Value, json};
+use serde_json::json;
+use support::Home;
 use support::terminal::Terminal;
-use support::{Home, fixture};
-
-/// The exit status and the JSON of a command.
-fn report(home: &Home, arguments: &[&str]) -> (i32, Value) {
-    let output = home.run(&[arguments, &["--format", "json"]].concat());
-    let problem = String::from_utf8_lossy(&output.stderr);
-    let report = serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("{problem}"));
-    (output.status.code().unwrap(), report)
-}
-
-fn compare(lesson: &str, file: &Value) -> (i32, Value) {
-    let home = Home::default();
-    home.write("mine.json", file.to_string());
-    report(&home, &["compare", lesson, "mine.json"])
-}
-
-/// Each reference case as its lesson and one object of inputs and results.
-fn cases() -> Vec<(String, Value)> {
-    let cases: Vec<Value> =
-        serde_json::from_reader(File::open(fixture("lessons.json")).unwrap()).unwrap();
-    let merged = |case: &Value| {
-        let parts =
-            ["inputs", "expected"].iter().flat_map(|part| case[part].as_object().unwrap().clone());
-        (case["lesson"].as_str().unwrap().to_owned(), Value::Object(parts.collect()))
-    };
-    cases.iter().map(merged).collect()
-}
-
-fn case(lesson: &str) -> Value {
-    cases().into_iter().find(|(id, _)| id == lesson).unwrap().1
-}
-
-fn mapped(value: &Value, change: &dyn Fn(Option<f64>) -> Value) -> Value {
-    match value {
-        Value::Object(values) => {
-            values.iter().map(|(name, v)| (name.clone(), mapped(v, change))).collect()
-        }
-        Value::Array(values) => values.iter().map(|value| mapped(value, change)).collect(),
-        Value::String(_) => value.clone(),
-        _ => change(value.as_f64()),
-    }
-}
 
 fn plain_quiz(home: &Home, arguments: &[&str], typed: &str) -> String {
     plain(home, &[&["quiz"], arguments].concat(), typed)
@@ -65,13 +24,13 @@ fn plain(home: &Home, arguments: &[&str], typed: &str) -> String {
 fn check_reads_answers_as_people_type_them() {
     let home = Home::default();
     for answer in ["-1.33", "−1,33", "0.49+0.09-1.91", "-133%", "-4/3"] {
-        let (status, report) = report(&home, &["check", "xl", "B[0,1]", answer]);
+        let (status, report) = home.report(&["check", "xl", "B[0,1]", answer]);
         assert_eq!(
             (status, &report["verdict"], &report["slips"]),
             (0, &json!("right"), &json!([]))
         );
     }
-    assert_eq!(report(&home, &["check", "shift", "Z[0,1]", "-inf"]).0, 0);
+    assert_eq!(home.report(&["check", "shift", "Z[0,1]", "-inf"]).0, 0);
     assert!(home.refusal(&["check", "xl", "B[0,1]", "about one"]).contains("cannot read"));
     assert!(home.refusal(&["check", "xl", "B[1,1]", "1"]).contains("B[0,3]"));
 }
@@ -79,7 +38,7 @@ fn check_reads_answers_as_people_type_them() {
 #[test]
 fn check_names_the_slip() {
     let (home, arguments) = (Home::default(), ["check", "xl", "R[0,2]", "0.0005", "--digits", "4"]);
-    let (status, report) = report(&home, &arguments);
+    let (status, report) = home.report(&arguments);
     assert_eq!(
         (status, &report["verdict"], &report["slips"][0]),
         (1, &json!("wrong"), &json!("degrees"))
@@ -87,75 +46,6 @@ fn check_names_the_slip() {
     assert!(report["feedback"].as_str().unwrap().contains("radians"));
     let text = String::from_utf8(home.run(&arguments).stdout).unwrap();
     assert!(text.contains("likely R[0,2]") && text.contains("R[0,2] is 0.0300"), "{text}");
-}
-
-#[test]
-fn compare_accepts_every_reference_case_in_single_precision() {
-    for (lesson, file) in cases() {
-        let single = mapped(&file, &|number| json!(number.map(|number| number as f32)));
-        let (status, report) = compare(&lesson, &single);
-        assert_eq!((status, &report["first"]), (0, &Value::Null), "{lesson}: {report}");
-        assert_eq!(report["unknown"], json!([]));
-    }
-}
-
-#[test]
-fn compare_takes_the_forms_that_implementations_write() {
-    let mut file = case("xl");
-    file["dist"] = json!([3, 2, 1, 0]);
-    file["u"] = json!([[1], [0], [-1], [0]]);
-    file["Q"] = json!([[file["Q"]]]);
-    file["attn_mask"] = json!([1, 1]);
-    let (status, report) = compare("xl", &file);
-    assert_eq!((status, &report["unknown"]), (0, &json!(["attn_mask"])), "{report}");
-
-    for masked in [json!(-1e4), json!(f32::MIN), json!("-inf")] {
-        let file = mapped(&case("shift"), &|number| number.map_or(masked.clone(), Value::from));
-        assert_eq!(compare("shift", &file).0, 0, "{masked}");
-    }
-    let mut file = case("teacher-forcing");
-    file["targets"] =
-        file["targets"].as_array().unwrap().iter().map(|row| row[0].clone()).collect();
-    assert_eq!(compare("teacher-forcing", &file).0, 0);
-}
-
-#[test]
-fn compare_finds_the_first_difference_and_its_slip() {
-    let found = |lesson: &str, file: &Value| {
-        let (status, report) = compare(lesson, file);
-        assert_eq!(status, 1);
-        (report["first"].clone(), report["slips"].clone())
-    };
-    let mut file = case("xl");
-    file["Z"] = file["S"].clone();
-    file["O"] = json!([0, 0, 0, 0]);
-    assert_eq!(found("xl", &file), (json!("Z"), json!(["no-scale"])));
-
-    // The weights of the unscaled scores, with nothing before them.
-    let file = json!({"P": [0.022116, 0.213926, 0.092347, 0.671611]});
-    assert_eq!(found("xl", &file), (json!("P"), json!(["no-scale"])));
-
-    let file = mapped(&case("shift"), &|number| json!(number.unwrap_or(0.0)));
-    assert_eq!(found("shift", &file), (json!("Z"), json!(["mask-zero"])));
-
-    assert_eq!(found("xl", &json!({"A": [1, 5, 2, 3.01]})), (json!("A"), json!([])));
-    assert_eq!(found("xl", &json!({"A": [1, 5, 2]})), (json!("A"), json!([])));
-    assert_eq!(found("xl", &json!({"A": [1, 5, null, 3]})), (json!("A"), json!([])));
-}
-
-#[test]
-fn compare_refuses_what_it_cannot_judge() {
-    let home = Home::default();
-    let files = [
-        (r#"{"u": [1, 0, 0, 0], "scores": [1]}"#, "no result to compare"),
-        (r#"{"u": [1, 0, 0], "C": [1, 2, 3, 4]}"#, "u: expected 4 columns"),
-        (r#"{"u": [1, 0, 0, NaN], "C": [1, 2, 3, 4]}"#, "must be finite"),
-    ];
-    for (text, cause) in files {
-        home.write("mine.json", text);
-        let message = home.refusal(&["compare", "xl", "mine.json"]);
-        assert!(message.contains(cause) && message.contains("mine.json"), "{message}");
-    }
 }
 
 /// Two stages with a question each. The first one's answer is always 12.
@@ -320,15 +210,6 @@ fn a_whole_quiz_is_taken_left_and_resumed() {
 
     // A finished quiz starts again.
     assert_eq!(Terminal::open(&home, &arguments).see("question 1 of 2").press("q").finish(), 0);
-}
-
-#[test]
-fn an_array_that_the_lesson_has_no_use_for_may_be_anything() {
-    let cube = json!([[[1], [2]], [[3], [4]]]);
-    let (status, _) = compare("xl", &json!({"junk": cube, "q": [1, -1, 1, 0]}));
-    assert_eq!(status, 0);
-    let home = Home::with("mine.json", json!({"q": cube}).to_string());
-    assert!(home.refusal(&["compare", "xl", "mine.json"]).contains("more than two axes"));
 }
 
 #[test]

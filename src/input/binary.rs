@@ -1,7 +1,7 @@
-//! Packed numbers to a table: what `.npy` and safetensors files have in common.
+//! Packed numbers to a table or a tensor: what `.npy` and safetensors files have in common.
 
 use half::{bf16, f16};
-use ndarray::{Array2, ShapeBuilder};
+use ndarray::{ArrayD, IxDyn, ShapeBuilder};
 
 use super::matrix::{no_numbers, too_many_axes};
 use super::{Error, Result, Table, limits};
@@ -24,8 +24,13 @@ pub struct Packing {
 }
 
 impl Packing {
-    pub fn unpack(self, shape: &[usize], data: &[u8]) -> Result<Table> {
-        let (rows, columns) = matrix_shape(shape)?;
+    pub fn table(self, shape: &[usize], data: &[u8]) -> Result<Table> {
+        let (rows, _) = matrix_shape(shape)?;
+        Table::from_rows(rows, self.cells(shape, data)?, None)
+    }
+
+    /// The numbers, with the last axis running fastest. The caller has held `shape` to a limit.
+    pub fn cells(self, shape: &[usize], data: &[u8]) -> Result<Vec<f64>> {
         let value: fn(u64) -> f64 = match (self.kind, self.size) {
             (Kind::Float, 8) => f64::from_bits,
             (Kind::Float, 4) => |bits| f32::from_bits(bits as u32).into(),
@@ -38,10 +43,11 @@ impl Packing {
             (Kind::Unsigned, 1 | 2 | 4 | 8) => |bits| bits as f64,
             _ => return Err(unsupported(&format!("{}-byte numbers", self.size))),
         };
-        let (needed, given) = (rows * columns * self.size, data.len());
+        let (needed, given) = (shape.iter().product::<usize>() * self.size, data.len());
         if given != needed {
+            let shape = Vec::from_iter(shape.iter().map(usize::to_string)).join("×");
             return Err(Error::new(format!(
-                "a {rows}×{columns} array needs {needed} bytes but has {given}; save it again, on its own"
+                "a {shape} array needs {needed} bytes but has {given}; save it again, on its own"
             )));
         }
         let append = |bits: u64, byte: &u8| bits << 8 | u64::from(*byte);
@@ -52,10 +58,11 @@ impl Packing {
                 bytes.iter().rfold(0, append)
             })
         });
-        let stored =
-            Array2::from_shape_vec((rows, columns).set_f(self.column_major), numbers.collect());
-        let values = stored.expect("the length was checked").as_standard_layout().into_owned();
-        Ok(Table { values, words: None })
+        if !self.column_major {
+            return Ok(numbers.collect());
+        }
+        let stored = ArrayD::from_shape_vec(IxDyn(shape).f(), numbers.collect());
+        Ok(stored.expect("the length was checked").iter().copied().collect())
     }
 }
 

@@ -9,6 +9,10 @@ pub const FILE_BYTES: usize = 32 << 20;
 pub const SIDE: usize = 1024;
 /// The numbers in a file of several matrices.
 pub const CELLS: usize = 4 * SIDE * SIDE;
+/// The size of a file for `compare`, the numbers in it, and the length of an axis there.
+pub const TENSOR_FILE_BYTES: usize = 128 << 20;
+pub const TENSOR_CELLS: usize = 16 * SIDE * SIDE;
+pub const AXIS: usize = 4096;
 /// The names in a file of several matrices.
 pub const NAMES: usize = 1024;
 /// Brackets within brackets.

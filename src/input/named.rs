@@ -32,12 +32,23 @@ pub(super) fn parse(text: &str, is_input: Wanted) -> Result<Vec<(String, Given)>
 /// Each name, with its value or what is wrong with it.
 pub(super) type Entries = Vec<(String, Result<Given>)>;
 
-pub(super) fn entries(text: &str, allow: Allow, of_shown: Wanted) -> Result<Entries> {
+fn entries(text: &str, allow: Allow, of_shown: Wanted) -> Result<Entries> {
+    values(trees(text)?, allow, of_shown)
+}
+
+pub(super) fn trees(text: &str) -> Result<Vec<(String, Tree)>> {
     limits::check_line_count(text)?;
-    let entries = match syntax::parse(&text::undecorated(text))? {
-        Tree::Map(entries) if !entries.is_empty() => entries,
-        _ => return Err(Error::new("it names no values; write a line like X = [[1, 0], [0, 1]]")),
-    };
+    match syntax::parse(&text::undecorated(text))? {
+        Tree::Map(entries) if !entries.is_empty() => Ok(entries),
+        _ => Err(Error::new("it names no values; write a line like X = [[1, 0], [0, 1]]")),
+    }
+}
+
+pub(super) fn values(
+    entries: Vec<(String, Tree)>,
+    allow: Allow,
+    of_shown: Wanted,
+) -> Result<Entries> {
     if let Some(version) = entry(&entries, VERSION_KEY) {
         check_version(version)?;
     }

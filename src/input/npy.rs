@@ -8,6 +8,12 @@ pub const MAGIC: &[u8] = b"\x93NUMPY";
 
 /// Values that are not finite are kept.
 pub fn parse(bytes: &[u8]) -> Result<Table> {
+    let (packing, shape, data) = open(bytes)?;
+    packing.table(&shape, data)
+}
+
+/// How the numbers are packed, their shape, and their bytes.
+pub fn open(bytes: &[u8]) -> Result<(Packing, Vec<usize>, &[u8])> {
     let damaged = || Error::new("the .npy header is damaged; save the array again with numpy.save");
     let (header, data) = split(bytes).ok_or_else(damaged)?;
     let entry = |key: &str| Some(header.split_once(key)?.1.split_once(':')?.1.trim_start());
@@ -18,7 +24,7 @@ pub fn parse(bytes: &[u8]) -> Result<Table> {
     let shape = entry("shape").and_then(shape).ok_or_else(damaged)?;
     let packing = packing(dtype, column_major)
         .ok_or_else(|| unsupported(&format!("values of type {}", quoted(dtype))))?;
-    packing.unpack(&shape, data)
+    Ok((packing, shape, data))
 }
 
 fn split(bytes: &[u8]) -> Option<(&str, &[u8])> {

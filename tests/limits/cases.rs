@@ -57,7 +57,7 @@ pub fn endless_files() -> Vec<Case> {
     let cases = vec![
         endless("table", SET, "limit of 32 MiB"),
         endless("--inputs", INPUTS, "limit of 32 MiB"),
-        endless("arrays", COMPARE, "limit of 32 MiB"),
+        endless("arrays", COMPARE, "limit of 128 MiB"),
         endless("class", MARK, "limit of 32 MiB"),
         endless("answer table", "mark xl class.csv --answers file", "limit of 32 MiB"),
         endless("lesson", LESSON, "limit of 4 MiB"),
@@ -123,8 +123,8 @@ pub fn false_headers() -> Vec<Case> {
     let wide = [&(header.len() as u64).to_le_bytes(), header.as_bytes()].concat();
     vec![
         case("huge .npy", SET, &*huge, "more than 1024 rows"),
-        case("huge .npz", COMPARE, npz(&huge), "more than 1024 rows"),
-        case("an .npz that unpacks to 33 MiB", COMPARE, npz(&vec![0; 33 << 20]), "32 MiB"),
+        case("huge .npz", COMPARE, npz(&huge), "more than 4096"),
+        case("an .npz that unpacks to 129 MiB", COMPARE, npz(&vec![0; 129 << 20]), "128 MiB"),
         case("huge safetensors", COMPARE, tensors(tensor), "damaged or cut short"),
         case("huge checkpoint header", MODEL, long_header, "the limit is 1000000"),
         case("huge checkpoint", MODEL, wide, "must be from 1 to 4096"),

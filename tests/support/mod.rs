@@ -58,6 +58,14 @@ impl Home {
         names
     }
 
+    /// The exit status and the JSON of a command.
+    pub fn report(&self, arguments: &[&str]) -> (i32, Value) {
+        let output = self.run(&[arguments, &["--format", "json"]].concat());
+        let problem = String::from_utf8_lossy(&output.stderr);
+        let report = serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("{problem}"));
+        (output.status.code().unwrap(), report)
+    }
+
     pub fn lessons(&self) -> Vec<String> {
         let id = |lesson: &Value| lesson["id"].as_str().unwrap().to_owned();
         self.json(&["list"]).as_array().unwrap().iter().map(id).collect()

@@ -4,7 +4,8 @@ use safetensors::{Dtype, tensor::TensorView};
 use zip::{ZipWriter, write::SimpleFileOptions};
 
 use super::{X, assert_refused, fixture, npy, plain, worded};
-use crate::input::{Given, arrays, limits, records, table, text};
+use crate::input::arrays::{self, Saved, Tensor};
+use crate::input::{Given, limits, records, table, text};
 
 #[test]
 fn every_good_fixture_gives_the_same_matrix() {
@@ -97,33 +98,38 @@ fn npy_types_and_shapes() {
 
 #[test]
 fn archives_written_by_numpy() {
-    let expected = [
-        ("X", plain(&X)),
-        ("half", plain(&X)),
-        ("ids", plain(&[[-3.0, 0.0, 7.0]])),
-        ("scale", plain(&[[0.5]])),
-        ("Z", plain(&[[1.0, f64::NEG_INFINITY]])),
-        ("mask", plain(&[[1.0, 0.0]])),
+    let x = Tensor::new(vec![X.len(), X[0].len()], X.concat());
+    let numbers = [
+        x.cells.clone(),
+        x.cells,
+        vec![-3.0, 0.0, 7.0],
+        vec![0.5],
+        vec![1.0, f64::NEG_INFINITY],
+        vec![1.0, 0.0],
     ];
-    let expected = expected.map(|(name, table)| (name.to_owned(), Given::Table(table)));
     for name in ["savez.npz", "savez-compressed.npz"] {
-        assert_eq!(arrays::read(&fixture(name), &|_| true).unwrap(), expected);
+        let (names, found): (Vec<_>, Vec<_>) =
+            tensors(arrays::read(&fixture(name))).into_iter().unzip();
+        assert_eq!(names, ["X", "half", "ids", "scale", "Z", "mask"]);
+        assert_eq!(found[0].shape, x.shape);
+        assert_eq!(Vec::from_iter(found.into_iter().map(|tensor| tensor.cells)), numbers);
     }
-    assert_refused(arrays::read(&fixture("fortran-f32.npy"), &|_| true), "numpy.savez");
-    assert_refused(arrays::parse(&zip("archive/data.pkl", b""), &|_| true), "torch.save");
+    assert_refused(arrays::read(&fixture("fortran-f32.npy")), "numpy.savez");
+    assert_refused(arrays::parse(&zip("archive/data.pkl", b"")), "torch.save");
 }
 
 fn zip(name: &str, content: &[u8]) -> Vec<u8> {
     let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
-    archive.start_file(name, SimpleFileOptions::default()).unwrap();
+    let stored = SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
+    archive.start_file(name, stored).unwrap();
     archive.write_all(content).unwrap();
     archive.finish().unwrap().into_inner()
 }
 
 #[test]
 fn an_archive_is_held_to_the_limit_once_unpacked() {
-    let archive = zip("X.npy", &vec![0; limits::FILE_BYTES + 1]);
-    assert_refused(arrays::parse(&archive, &|_| true), "unpacked: it is larger than the limit");
+    let archive = zip("X.npy", &vec![0; limits::TENSOR_FILE_BYTES + 1]);
+    assert_refused(arrays::parse(&archive), "unpacked: it is larger than the limit");
 }
 
 #[test]
@@ -138,11 +144,34 @@ fn safetensors_of_each_width() {
         let view = TensorView::new(dtype, vec![1, 1, 1], data).unwrap();
         let file = safetensors::serialize([("X", view)], None).unwrap();
         assert_eq!(
-            arrays::parse(&file, &|_| true),
-            Ok(vec![("X".into(), Given::Table(plain(&[[-2.0]])))])
+            tensors(arrays::parse(&file)),
+            [("X".into(), Tensor::new(vec![1, 1, 1], vec![-2.0]))]
         );
-        assert_refused(arrays::parse(&file[..file.len() - 1], &|_| true), "cut short");
+        assert_refused(arrays::parse(&file[..file.len() - 1]), "cut short");
     }
+}
+
+fn tensors(entries: crate::input::Result<arrays::Entries>) -> Vec<(String, Tensor)> {
+    let tensor = |(name, saved)| match saved {
+        Ok(Saved::Tensor(tensor)) => (name, tensor),
+        other => panic!("{other:?}"),
+    };
+    entries.unwrap().into_iter().map(tensor).collect()
+}
+
+#[test]
+fn three_axes_are_read_alike_from_json_and_from_either_order_of_npy() {
+    let expected = [("P".into(), Tensor::new(vec![2, 1, 3], vec![1.0, 2.0, 3.0, 4.0, 5.0, 6.0]))];
+    assert_eq!(tensors(arrays::parse(br#"{"P": [[[1, 2, 3]], [[4, 5, 6]]]}"#)), expected);
+    let by_rows = npy("|u1", "(2, 1, 3)", &[1, 2, 3, 4, 5, 6]);
+    assert_eq!(tensors(arrays::parse(&zip("P.npy", &by_rows))), expected);
+    let mut by_columns = npy("|u1", "(2, 1, 3)", &[1, 4, 2, 5, 3, 6]);
+    let flag = by_columns.windows(5).position(|word| word == b"False").unwrap();
+    by_columns[flag..flag + 5].copy_from_slice(b"True ");
+    assert_eq!(tensors(arrays::parse(&zip("P.npy", &by_columns))), expected);
+
+    let ragged = arrays::parse(br#"{"P": [[[1], [2]], [[3]]]}"#).unwrap().remove(0).1;
+    assert_refused(ragged, "[1]: it has another shape");
 }
 
 #[test]

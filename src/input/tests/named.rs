@@ -1,6 +1,7 @@
 use super::{assert_refused, plain, worded};
+use crate::input::Given;
+use crate::input::arrays::{self, Saved};
 use crate::input::named::{parse, to_toml};
-use crate::input::{Given, arrays};
 
 fn example() -> Vec<(String, Given)> {
     vec![
@@ -72,9 +73,9 @@ fn bad_inputs_are_refused_by_name_and_place() {
 #[test]
 fn a_python_dump_keeps_what_is_not_finite() {
     let json = r#"{"Z": [[[NaN, Infinity, -Infinity, null]]], "tokens": ["NaN", "cat"], "note": "try 2, f32"}"#;
-    let found = arrays::parse(json.as_bytes(), &|_| true).unwrap();
-    let Given::Table(z) = &found[0].1 else { panic!("Z is a table") };
-    assert_eq!(z.values.to_string(), "[[NaN, inf, -inf, -inf]]");
-    assert_eq!(found[1].1, Given::Word("NaN cat".into()));
-    assert_eq!(found[2].1, Given::Word("try 2, f32".into()));
+    let found = arrays::parse(json.as_bytes()).unwrap();
+    let Ok(Saved::Tensor(z)) = &found[0].1 else { panic!("Z is a tensor") };
+    assert_eq!(format!("{:?}", z.cells), "[NaN, inf, -inf, -inf]");
+    assert_eq!(found[1].1, Ok(Saved::Word("NaN cat".into())));
+    assert_eq!(found[2].1, Ok(Saved::Word("try 2, f32".into())));
 }

@@ -133,7 +133,7 @@ fn read_every_way(bytes: &[u8]) {
         table::from_bytes(bytes).map(sound),
         table::parse(&text).map(sound),
         answer::evaluate(&text).map(|value| assert!(value < f64::INFINITY, "{text}")),
-        arrays::parse(bytes, &|_| true).map(drop),
+        arrays::parse(bytes).map(drop),
         records::parse(&text).map(drop),
     ];
     for message in results.into_iter().filter_map(Result::err).map(|error| error.to_string()) {
