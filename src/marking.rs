@@ -15,7 +15,6 @@ mod typed;
 #[cfg(test)]
 mod tests;
 
-pub use diagnosis::Diagnoser;
 pub use finding::{Finding, Slip};
 pub use honest::{joined, runs, runs_in_words, tolerance};
 pub use marker::{Attempt, Mark, Marker, Verdict};

@@ -179,6 +179,28 @@ fn a_difference_without_a_name_is_described_and_worked() {
 }
 
 #[test]
+fn every_lessons_own_numbers_are_cleared() {
+    let home = Home::default();
+    for lesson in home.lessons() {
+        let (status, report) = compare(&lesson, &home.json(&["show", &lesson, "--seed", "3"]));
+        assert_eq!((status, &report["skipped"]), (0, &json!({})), "{lesson}: {report}");
+    }
+}
+
+#[test]
+fn a_table_of_sinusoids_may_stand_alone_or_be_longer_than_the_text() {
+    let row = |p: f64| [p.sin(), p.cos(), (p / 100.0).sin(), (p / 100.0).cos()];
+    let table = json!([0.0, 1.0, 2.0, 3.0, 4.0, 5.0].map(row));
+    assert_eq!(compare("positions", &json!({"PE": table})).0, 0);
+    let (status, report) =
+        compare("positions", &json!({"PE": table, "E": [[1, 2, 3, 4], [4, 3, 2, 1]]}));
+    assert_eq!(
+        (status, &report["conventions"]["harmless"]),
+        (0, &json!("only the first 2 rows of PE used"))
+    );
+}
+
+#[test]
 fn an_instructors_lesson_takes_a_batch_and_keeps_its_slips() {
     let lesson = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/examples/shaw.toml");
     let home = Home::default();

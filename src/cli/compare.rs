@@ -126,8 +126,13 @@ fn as_json(comparison: &Comparison) -> Json {
 fn as_text(exercise: &Exercise, comparison: &Comparison) -> Vec<String> {
     let said = comparison.conventions.iter().map(|choice| &*choice.says);
     let unknown: Vec<String> = comparison.unknown.iter().map(|name| quoted(name)).collect();
+    let is_unexplained = comparison.first.as_ref().is_some_and(|first| first.slips.is_empty());
+    let is_guess = is_unexplained && comparison.matching.is_empty();
     let lists = [
-        ("Read as", said.filter(|says| !says.is_empty()).collect::<Vec<_>>().join(", ")),
+        (
+            if is_guess { "Read as (a guess, since nothing matches)" } else { "Read as" },
+            said.filter(|says| !says.is_empty()).collect::<Vec<_>>().join(", "),
+        ),
         ("Set, but with no bearing on this file", comparison.idle.join(", ")),
         ("Inputs from your file", comparison.inputs.join(", ")),
         ("Inputs not in your file, so the lesson's", comparison.from_lesson.join(", ")),

@@ -4,13 +4,19 @@ use std::collections::BTreeSet;
 
 use super::axes;
 use super::file::Array;
-use super::judge::{Fit, Judge, Pair, gap, is_hidden};
+use super::judge::{Fit, Judge};
 use super::mask::THEIR_HIDDEN;
 use super::outline::Outline;
+use super::pair::{Pair, gap, is_hidden};
 use super::program::gathered;
 use super::run::Place;
 use crate::figure;
+use crate::sheet::slips::{self, Desk, Misstep};
 use crate::sheet::{Cell, Error, Sheet};
+
+/// How many cells' workings are searched for a misstep, and the most operands that one may have.
+const CELLS_WORKED: usize = 12;
+const MOST_OPERANDS: usize = 64;
 
 /// The first cell that differs.
 pub struct Fault {
@@ -23,13 +29,14 @@ pub struct Fault {
     pub index: Vec<usize>,
     pub theirs: f64,
     pub ours: f64,
-    pub tolerance: f64,
     /// How many cells differ, and of how many.
     pub counts: [usize; 2],
     /// What all of those have in common, as sentences.
     pub patterns: Vec<String>,
     /// A sheet that has the right working, and the cell there.
     pub working: Option<(Sheet, Cell)>,
+    /// The slips within a cell's working that give each of some differing cells.
+    pub missteps: Vec<&'static str>,
 }
 
 /// One matrix that differs, and its differing cells.
@@ -107,7 +114,18 @@ pub fn locate(
         row,
         column,
     );
+    let in_head = cells.iter().filter(|(_, own)| joined.is_none() || own / width == column / width);
+    let shown: Vec<_> = in_head
+        .step_by(cells.len().div_ceil(CELLS_WORKED))
+        .map(|&(row, own)| {
+            (Cell::new(name.clone(), row, own - (column - worked_column)), pair.theirs[[row, own]])
+        })
+        .collect();
+    let is_telling = count == 1 || shown.len() > 3;
+    let missteps =
+        sheet.as_ref().filter(|_| is_telling).map(|sheet| missteps(sheet, &shown, pair.tolerance));
     Ok(Fault {
+        missteps: missteps.unwrap_or_default(),
         batch: (batches > 1 || array.tensor.shape.len() > 2).then_some(place.batch),
         head: is_in_a_head.then(|| head_of(*place, column)),
         row,
@@ -117,11 +135,30 @@ pub fn locate(
         ours: Some(pair.ours[[row, column]])
             .filter(|&x| !is_hidden(x))
             .unwrap_or(f64::NEG_INFINITY),
-        tolerance: pair.tolerance,
         counts: [count, places.len() * pair.ours.len()],
         patterns,
         working: sheet.map(|sheet| (sheet, Cell::new(name.clone(), row, worked_column))),
     })
+}
+
+/// A slip of the pen in a lone cell, or one wrong method in all of several.
+fn missteps(sheet: &Sheet, cells: &[(Cell, f64)], tolerance: f64) -> Vec<&'static str> {
+    let mut shared: Option<Vec<Misstep>> = None;
+    for (cell, theirs) in cells {
+        let Some(work) = sheet.work(cell).map(|work| work.plain()) else { return Vec::new() };
+        let mut found = match cells.len() {
+            _ if work.operands().len() > MOST_OPERANDS => Vec::new(),
+            1 => slips::miscalculations(&work),
+            _ => Desk { sheet, cell, work: &work, in_sight: &[] }.habits(),
+        };
+        let is_shared = |own: &Misstep| {
+            shared.as_ref().is_none_or(|all| all.iter().any(|other| other.form() == own.form()))
+        };
+        found.retain(|own| gap(*theirs, own.work.value()) <= tolerance && is_shared(own));
+        shared = Some(found);
+    }
+    let ids: BTreeSet<&str> = shared.into_iter().flatten().map(|misstep| misstep.id).collect();
+    ids.into_iter().collect()
 }
 
 /// `Only head 2 differs.`, unless all do, or too many to list.
@@ -133,9 +170,9 @@ fn only(noun: &str, of: usize, differing: impl Iterator<Item = usize>) -> Option
     match (&Vec::from_iter(differing)[..], &right[..]) {
         (_, []) => None,
         ([one], _) => Some(format!("Only {noun} {one} differs.")),
-        (_, [one]) => Some(format!("Only {noun} {one} is right.")),
+        (_, [one]) if of > 4 => Some(format!("Only {noun} {one} is right.")),
         (few, _) if few.len() <= 4 => Some(format!("Only {noun}s {} differ.", listed(few))),
-        (_, few) if few.len() <= 4 => Some(format!("Only {noun}s {} are right.", listed(few))),
+
         _ => None,
     }
 }

@@ -58,7 +58,7 @@ impl Inputs {
         for (name, word) in &file.words {
             inputs.given.give(name, [Value::Word(word.clone())]);
         }
-        let mut sizes = Vec::new();
+        let (mut sizes, mut last_resort) = (Vec::new(), Vec::new());
         let mut filled = start.filled.clone();
         for array in file.inputs.iter().chain(start.given.iter().copied()) {
             let own = outline.lesson.sheet.matrix(&array.name).ok();
@@ -90,11 +90,22 @@ impl Inputs {
             let value = |cells| Value::Matrix(Matrix::new(cells).labelled(words.clone(), None));
             inputs.given.give(&array.name, matrices.into_iter().map(value));
         }
+        // A table of sinusoids needs nothing of its inputs but their size.
+        for array in start.checked.iter().filter(|_| !start.filled.is_empty()) {
+            let long = Vec::from_iter(squeezed(&array.tensor.shape));
+            if let (Some([rows, columns]), &[height, width]) =
+                (outline.shape(&array.name), &long[..])
+            {
+                last_resort.extend([(rows, height), (columns, width)]);
+            }
+        }
         for (name, number) in &filled {
             let own = outline.lesson.sheet.matrix(name)?.cells.dim();
             // Keys may be narrower than queries, so what is computed from an input knows best.
             let length = |axis: usize, own: usize| {
                 let size = outline.shape(name).map(|shape| &shape[axis]);
+                let own =
+                    last_resort.iter().find(|(other, _)| Some(*other) == size).map_or(own, |s| s.1);
                 let mut alike = sizes.iter().filter(|(_, other, _)| Some(*other) == size);
                 let is_made_of_it = |user: &Name| outline.program.sources(user).contains(name);
                 alike

@@ -4,57 +4,15 @@ use std::collections::BTreeSet;
 
 use ndarray::{Array2, Zip};
 
-use super::axes::Axes;
+use super::axes::{Axes, squeezed};
 use super::file::Array;
 use super::heads::share_of;
-use super::mask::{HIDDEN, THEIR_HIDDEN};
 use super::outline::Outline;
+use super::pair::{Pair, Precision, is_hidden, largest};
 use super::program::{HEAD, HEADS, KV_HEADS, Program, call, calls, named};
 use super::reading::Reading;
-use super::run::{Memory, Place, Run, with_bits};
-use crate::figure;
+use super::run::{Memory, Place, Run};
 use crate::sheet::{Error, Formula, Matrix, Name, Value};
-
-/// Room for f32 arithmetic: this share of a matrix's largest cell, and a little for zeros.
-const RELATIVE: f64 = 1e-4;
-const ABSOLUTE: f64 = 1e-6;
-
-/// How a file's results were rounded.
-pub struct Precision {
-    /// A narrow float, if their cells show one.
-    pub name: Option<&'static str>,
-    bits: u32,
-    /// For each result, what rounding to decimals may have moved a cell by.
-    decimals: Vec<(String, f64)>,
-}
-
-impl Precision {
-    pub fn new(results: &[Array], digits: Option<usize>) -> Self {
-        let fits = |array: &Array, bits| {
-            let mut cells = array.tensor.cells.iter().filter(|&&cell| cell > THEIR_HIDDEN);
-            // Whole numbers and halves fit any float, and prove nothing.
-            cells.clone().all(|&cell| with_bits(cell, bits) == cell)
-                && cells.any(|&cell| cell.fract() != 0.0 && with_bits(cell, bits - 2) != cell)
-        };
-        let mut narrow = [("bf16", 8), ("f16", 11)].into_iter();
-        let narrow = narrow.find(|&(_, bits)| {
-            results.iter().any(|array| array.tensor.cells.len() > 3 && fits(array, bits))
-        });
-        let decimals = |array: &Array| {
-            // NumPy and PyTorch print four decimals or more.
-            let is_printed =
-                array.tensor.cells.iter().all(|&x| figure::same(figure::round(x, 4), x));
-            let printed = if is_printed { 0.5e-4 } else { 0.0 };
-            (array.typed.clone(), digits.map_or(printed, crate::marking::tolerance))
-        };
-        let bits = narrow.map_or(f32::MANTISSA_DIGITS, |(_, bits)| bits);
-        Self {
-            name: narrow.map(|(name, _)| name),
-            bits,
-            decimals: results.iter().map(decimals).collect(),
-        }
-    }
-}
 
 /// One way to lay an array over a value.
 #[derive(Clone)]
@@ -64,15 +22,6 @@ pub struct Fit {
     pub is_per_head: bool,
     /// Whether the array is the mean of the heads, as `nn.MultiheadAttention` returns its weights.
     pub is_mean: bool,
-}
-
-/// Their matrix and ours at one place.
-pub struct Pair {
-    pub theirs: Array2<f64>,
-    pub ours: Array2<f64>,
-    pub tolerance: f64,
-    /// Whether every row was passed over, as its query sees no key.
-    is_blind: bool,
 }
 
 pub enum Verdict {
@@ -159,6 +108,16 @@ impl<'a> Judge<'a> {
             if self.reading.is_stacked() && (columns == 1 || shape.last() == Some(&columns)) {
                 shape = vec![array.tensor.cells.len() / columns, columns];
             }
+            // A table of sinusoids is often made once, for the longest text.
+            let is_table = !is_per_head
+                && program.formula(&name).is_some_and(|f| f.call_of("sinusoids").is_some());
+            if let [height, width] = Vec::from_iter(squeezed(&shape))[..]
+                && is_table
+                && height > rows
+                && width == columns
+            {
+                shape = vec![rows, columns];
+            }
             let is_weights = self.outline.attention.as_ref().is_some_and(|a| a.weights == name);
             for &count in
                 counts.iter().filter(|&&count| is_per_head || columns.is_multiple_of(count))
@@ -212,6 +171,12 @@ impl<'a> Judge<'a> {
         if fit.is_mean {
             harmless.insert(format!("{} averaged over the heads", array.typed));
         }
+        if fit.axes.sizes.iter().product::<usize>() < array.tensor.cells.len() {
+            harmless.insert(format!(
+                "only the first {} rows of {} used",
+                fit.axes.sizes[2], array.typed
+            ));
+        }
         if harmless.is_empty() && array.head.is_none() {
             self.agreed.push((array, fit.clone()));
         }
@@ -232,10 +197,7 @@ impl<'a> Judge<'a> {
             return Err(Error::new("its shape changes from head to head").in_value(&fit.name));
         }
         self.run.memory.spend(4 * ours.len());
-        let decimals = self.precision.decimals.iter().find(|(typed, _)| *typed == array.typed);
-        let relative = RELATIVE.max(0.5f64.powi(self.precision.bits as i32 - 1));
-        let tolerance =
-            relative * largest(&ours) + ABSOLUTE + decimals.map_or(0.0, |(_, room)| *room);
+        let tolerance = self.precision.tolerance(array, &ours);
         let mut pair = Pair { theirs, ours, tolerance, is_blind: false };
         if !pair.agrees() {
             harmless.extend(
@@ -390,53 +352,4 @@ fn is_added_into(program: &Program, name: &Name, scores: &Name) -> bool {
     let is_linear =
         |part: &Formula| ["+", "-", "*", "/", "mask"].iter().any(|f| part.call_of(f).is_some());
     formulas.flat_map(calls).all(|part| is_linear(part) || !uses(part))
-}
-
-pub fn is_hidden(ours: f64) -> bool {
-    ours <= HIDDEN / 10.0
-}
-
-fn largest(ours: &Array2<f64>) -> f64 {
-    ours.fold(0.0, |largest, &cell| if is_hidden(cell) { largest } else { cell.abs().max(largest) })
-}
-
-/// How far apart two cells are. NaN is infinitely far from anything.
-pub fn gap(theirs: f64, ours: f64) -> f64 {
-    match (theirs - ours).abs() {
-        _ if is_hidden(ours) && theirs <= THEIR_HIDDEN => 0.0,
-        gap if gap.is_nan() => f64::INFINITY,
-        gap => gap,
-    }
-}
-
-impl Pair {
-    fn gap(&self) -> f64 {
-        Zip::from(&self.theirs).and(&self.ours).fold(0.0, |most, &a, &b| gap(a, b).max(most))
-    }
-
-    fn is_near(&self) -> bool {
-        self.gap() <= 500.0 * self.tolerance
-    }
-
-    fn agrees(&self) -> bool {
-        self.gap() <= self.tolerance
-    }
-
-    pub fn differing(&self) -> Vec<(usize, usize)> {
-        let differs = |(at, &theirs): ((usize, usize), &f64)| {
-            (gap(theirs, self.ours[at]) > self.tolerance).then_some(at)
-        };
-        self.theirs.indexed_iter().filter_map(differs).collect()
-    }
-
-    /// The mean gap as a share of their largest cell, where no cell counts for more than that.
-    fn distance(&self) -> f64 {
-        let size = self.theirs.fold(ABSOLUTE, |most, &x| {
-            if x > THEIR_HIDDEN && x.is_finite() { x.abs().max(most) } else { most }
-        });
-        let total = Zip::from(&self.theirs)
-            .and(&self.ours)
-            .fold(0.0, |sum, &a, &b| sum + gap(a, b).min(size));
-        total / size / self.ours.len() as f64
-    }
 }

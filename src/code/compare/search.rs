@@ -1,10 +1,12 @@
 //! Looking for the conventions under which a file is right, and failing that for a slip.
 
 use super::file::Array;
-use super::judge::{Judge, Precision, Verdict};
+use super::judge::{Judge, Verdict};
 use super::mistakes::{self, Explanation};
+use super::pair::Precision;
 use super::program::Program;
-use super::reading::{Reader, Reading};
+use super::reader::Reader;
+use super::reading::Reading;
 use crate::sheet::Error;
 
 /// The effort, in cells touched, after which each of the two searches stops.
@@ -65,7 +67,7 @@ impl<'a> Search<'a> {
             }
         }
         // A convention is taken up only if it brings the numbers clearly nearer.
-        let doubt = |a: &Attempt| a.distance * 1.3f64.powi(a.reading.departures as i32);
+        let doubt = |a: &Attempt| a.distance * 1.5f64.powi(a.reading.departures as i32);
         attempts.sort_by(|a, b| {
             (b.matched, a.misfits).cmp(&(a.matched, b.misfits)).then(doubt(a).total_cmp(&doubt(b)))
         });
@@ -82,14 +84,7 @@ impl<'a> Search<'a> {
 
         // What looked like a convention was a slip, if that explains what follows from it too.
         let is_simpler = |other: &&Attempt| {
-            let differing = other
-                .reading
-                .choices
-                .iter()
-                .filter(|choice| !best.reading.choices.contains(choice));
-            other.matched < best.matched
-                && other.reading.departures < best.reading.departures
-                && differing.count() == 1
+            other.matched < best.matched && other.reading.is_one_step_plainer(&best.reading)
         };
         let tied = attempts
             .iter()
@@ -97,8 +92,8 @@ impl<'a> Search<'a> {
             .take(READINGS_SEARCHED);
         let (mut reach, limit) = (best.matched, self.effort() + EFFORT);
         for attempt in tied.chain(attempts.iter().filter(is_simpler)) {
-            let is_plainer = !finding.slips.is_empty()
-                && attempt.reading.departures < finding.reading.departures;
+            let is_plainer =
+                !finding.slips.is_empty() && attempt.reading.is_one_step_plainer(&finding.reading);
             if reach == self.arrays().len() && !is_plainer {
                 continue;
             }
