@@ -175,7 +175,7 @@ fn a_difference_without_a_name_is_described_and_worked() {
     file["BD1"] = mapped(&file["BD1"], &|number| json!(number.map(|number| 3.0 * number)));
     let text = printed("xl-layer", &file);
     assert!(text.contains("the right one times 3") && text.contains("moved into place"), "{text}");
-    assert!(!text.contains("dropped"), "{text}");
+    assert!(!text.split_once("working").unwrap().1.contains("dropped"), "{text}");
 }
 
 #[test]

@@ -118,6 +118,7 @@ fn as_json(comparison: &Comparison) -> Json {
         "conventions": conventions.collect::<Map<_, _>>(),
         "batch": fault.and_then(|fault| fault.batch),
         "head": fault.and_then(|fault| fault.head),
+        "cut_short": first.is_some_and(|first| first.is_cut_short),
         "index": fault.map(|fault| &fault.index),
         "description": first.map(|first| first.fault.as_ref().map_or_else(String::clone, |f| f.patterns.join(" "))),
     })

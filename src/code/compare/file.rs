@@ -75,6 +75,7 @@ impl File {
         let place =
             |array: &Array| (outline.order.iter().position(|name| *name == array.name), array.head);
         file.results.sort_by_key(place);
+        file.inputs.sort_by_key(|array| (place(array).0.unwrap_or(usize::MAX), array.name.clone()));
         let mut all: Vec<&Array> = file.inputs.iter().chain(&file.results).collect();
         all.sort_by_key(|array| (&array.name, array.head));
         match all

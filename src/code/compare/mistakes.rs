@@ -24,11 +24,13 @@ pub struct Mistake {
     names: Vec<Name>,
     /// Whether it is so general that any other slip which fits says more.
     pub is_last_resort: bool,
+    /// Whether some of it comes after the array, which then cannot show that part.
+    pub goes_further: bool,
 }
 
 impl Mistake {
     fn new(id: &str, program: Program, names: Vec<Name>) -> Self {
-        Self { id: id.into(), program, names, is_last_resort: false }
+        Self { id: id.into(), program, names, is_last_resort: false, goes_further: false }
     }
 
     pub fn changes_shape(&self) -> bool {
@@ -63,6 +65,9 @@ pub fn all(outline: &Outline, reading: &Reading, memory: &Memory, array: &Array)
     all.extend(of_code(reading, array));
     all.extend(other_operands(&mut run, reading, &sources));
     all.retain(|mistake| mistake.names.iter().any(|name| sources.contains(owner(name))));
+    for mistake in &mut all {
+        mistake.goes_further = mistake.names.iter().any(|name| !sources.contains(owner(name)));
+    }
     all.sort_by_key(|mistake| mistake.is_last_resort);
     all
 }
@@ -108,6 +113,7 @@ fn of_code(reading: &Reading, array: &Array) -> Vec<Mistake> {
             }
             let mut names = places.concat();
             names.dedup();
+            names.retain(|name| program.formula(name) != reading.program.formula(name));
             all.push(Mistake::new(&slip.id, program.clone(), names.clone()));
             for name in names.iter().filter(|_| way.is_one_rule() && names.len() > 1) {
                 let mut once = reading.program.clone();

@@ -19,6 +19,8 @@ const AXES: &str = "axes";
 const WEIGHTS: &str = "weights";
 /// Without an axis or a `heads` to say so, no more heads than this are tried.
 const MOST_HEADS: usize = 64;
+/// The width of a head in most real models.
+const USUAL_WIDTH: usize = 64;
 
 /// The conventions that `--set` can fix, and their words. `heads` takes a number.
 pub fn settable() -> Vec<(&'static str, Vec<&'static str>)> {
@@ -117,8 +119,15 @@ impl Reader<'_> {
                     ),
                 }];
                 choices.extend(has_weights.then(|| Choice::new(WEIGHTS, word, says)));
-                let departures =
-                    usize::from(is_out_by_in) + usize::from(!std::mem::take(&mut is_first));
+                // Many sequences of one token are far rarer than one sequence of many.
+                let is_one_token = inputs.batch > 1
+                    && file.inputs.iter().any(|array| matches!(array.tensor.shape[..], [1, _, _]));
+                let for_axes = if std::mem::take(&mut is_first) {
+                    0
+                } else {
+                    1 + 2 * usize::from(is_one_token)
+                };
+                let departures = usize::from(is_out_by_in) + for_axes;
                 let (program, scope) =
                     (Program::default(), Rc::new(Scope::new(outline, &outline.program)));
                 readings.push(Reading {
@@ -194,11 +203,13 @@ impl Reader<'_> {
         if counts.iter().any(|heads| on_axes.contains(heads)) {
             counts.retain(|heads| on_axes.contains(heads));
         }
-        counts.sort_by_key(|&heads| (heads != own, (width / heads).abs_diff(64)));
+        counts.sort_by_key(|&heads| {
+            (width != heads * USUAL_WIDTH, heads != own, (width / heads).abs_diff(USUAL_WIDTH))
+        });
         if counts.is_empty() || !self.shows(&program, &attention.queries[0]) && on_axes.is_empty() {
             counts = vec![own];
         }
-        Ok((counts, on_axes.into_iter().chain([own]).collect()))
+        Ok((counts, on_axes.into_iter().chain([own, width / USUAL_WIDTH]).collect()))
     }
 
     fn with_masks(&self, mut reading: Reading) -> Result<Vec<Reading>, Error> {

@@ -10,7 +10,7 @@ use super::reading::Reading;
 use crate::sheet::Error;
 
 /// The effort, in cells touched, after which each of the two searches stops.
-const EFFORT: u64 = 400_000_000;
+const EFFORT: u64 = 800_000_000;
 /// How many of the readings that get furthest are searched for a slip.
 const READINGS_SEARCHED: usize = 24;
 
@@ -180,7 +180,12 @@ impl<'a> Search<'a> {
                 if explained > reach {
                     (reach, found) = (explained, Vec::new());
                 }
-                if explained == reach && found.iter().all(|(other, _)| other.id != mistake.id) {
+                let is_unproved =
+                    mistake.goes_further && explained == target + 1 && !found.is_empty();
+                if explained == reach
+                    && !is_unproved
+                    && found.iter().all(|(other, _)| other.id != mistake.id)
+                {
                     found.extend(mistake.explanation(self.reader.outline.lesson));
                 }
             }
