@@ -39,10 +39,21 @@ pub fn followed(
     is_earned.then_some(wrong)
 }
 
-/// Whether the learner's wrong `cell` is a zero that no habit explains, or is made only of such.
+/// Whether the learner's own earlier answers make `cell` zero, as one large score does to the
+/// other weights.
+fn follows_as_zero(marker: &Marker, cell: &Cell, typed: &HashMap<Cell, f64>) -> bool {
+    let others = typed.iter().filter(|(other, _)| other.name != cell.name);
+    let exact = &marker.diagnoser(&cell.name).ways.exact;
+    let own = exact.with_cells(others.map(|(other, &value)| (other.clone(), value)));
+    own.number(cell).is_some_and(|value| is_near(0.0, value, marker.digits()))
+}
+
+/// Whether the learner's wrong `cell` is a zero that nothing explains, or is made only of such.
 fn is_idle(marker: &Marker, cell: &Cell, typed: &HashMap<Cell, f64>) -> bool {
     let Some(&answer) = typed.get(cell) else { return false };
-    if answer == 0.0 {
+    if answer == 0.0 && marker.is_right(cell, 0.0) {
+        return false;
+    } else if answer == 0.0 && !follows_as_zero(marker, cell, typed) {
         let is_own_habit = |replay: &Replay| {
             let gives_zero = replay
                 .matrix
@@ -51,8 +62,7 @@ fn is_idle(marker: &Marker, cell: &Cell, typed: &HashMap<Cell, f64>) -> bool {
                 .is_some_and(|&value| is_near(0.0, value, marker.digits()));
             gives_zero && replay.is_own && replay.is_habit && !slips::is_general(&replay.slip.id)
         };
-        return !marker.is_right(cell, 0.0)
-            && !marker.diagnoser(&cell.name).replays().iter().any(is_own_habit);
+        return !marker.diagnoser(&cell.name).replays().iter().any(is_own_habit);
     }
     let made_of = marker.exercise().sheet.operands(cell);
     !made_of.is_empty() && made_of.iter().all(|operand| is_idle(marker, operand, typed))
