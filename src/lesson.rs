@@ -63,6 +63,8 @@ pub struct Lesson {
     pub leads: HashMap<String, Prose>,
     /// The values that the number keys switch off and on.
     pub switches: Vec<Name>,
+    /// The values that a short worksheet asks for.
+    pub short: Vec<Name>,
     pub questions: Vec<Question>,
     pub slips: Vec<LessonSlip>,
     /// What fresh numbers must satisfy to make a good problem.
@@ -92,7 +94,7 @@ pub struct About {
     /// What the rows and the columns count, such as `words` and `width`.
     pub shape: Option<[String; 2]>,
     /// The numbers that a seed draws from. Empty for a value that a seed leaves alone.
-    draw: Vec<f64>,
+    pub draw: Vec<f64>,
     /// Where the value's formula, or else its name, stands in the file.
     pub span: Range<usize>,
 }

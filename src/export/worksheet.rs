@@ -45,20 +45,44 @@ impl Worksheet {
         Self::asking(exercise, given, |_| true)
     }
 
-    /// Only the run of tasks that comes nearest to 20 cells. A run has no gap, since a value
-    /// printed in the middle would give away those before it.
+    /// Only the lesson's short set, or if that is not all here, a run of tasks as large.
     pub fn shortened(self, given: &[String]) -> Result<Self, Error> {
+        let mut kept = self.exercise.lesson.short.clone();
+        let is_asked = |name: &Name| self.tasks.iter().any(|task| task.name == *name);
+        if kept.is_empty() || !kept.iter().all(is_asked) {
+            kept = self.short_run().iter().map(|task| task.name.clone()).collect();
+        }
+        Self::asking(self.exercise, given, |name| kept.contains(name))
+    }
+
+    /// A run has no gap, since a value printed in the middle would give away those before it.
+    fn short_run(&self) -> &[Task] {
         const LEEWAY: usize = 3;
+        const FEWEST_TASKS: usize = 3;
         let count = self.tasks.len();
         let runs = (0..count).flat_map(|start| (start + 1..=count).map(move |end| start..end));
         let sizes: Vec<usize> =
             self.tasks.iter().map(|task| self.sheet().cells(&task.name).count()).collect();
+        // A task that no seed changes has the same answers in every variant.
+        let is_fixed = |task: &Task| {
+            let sources = self.sheet().sources([&task.name]);
+            let mut values = self.exercise.lesson.values.iter();
+            !values.any(|about| !about.draw.is_empty() && sources.contains(&about.name))
+        };
+        let fixed: Vec<bool> = self.tasks.iter().map(is_fixed).collect();
         let best = runs.min_by_key(|run| {
             let miss = sizes[run.clone()].iter().sum::<usize>().abs_diff(SHORT_CELLS);
-            (miss.saturating_sub(LEEWAY), Reverse(run.len()), miss)
+            let free: usize = run.clone().filter(|&at| fixed[at]).map(|at| sizes[at]).sum();
+            let is_scant = run.len() < FEWEST_TASKS;
+            (
+                !fixed[run.clone()].contains(&false),
+                miss.saturating_sub(LEEWAY) + free,
+                is_scant,
+                miss,
+                Reverse(run.len()),
+            )
         });
-        let kept = &self.tasks[best.unwrap_or_default()];
-        Self::asking(self.exercise, given, |name| kept.iter().any(|task| task.name == *name))
+        &self.tasks[best.unwrap_or_default()]
     }
 
     fn asking(

@@ -126,6 +126,7 @@ impl Lesson {
             diagrams,
             leads: builder.leads(&file),
             switches: builder.names(&file.switches),
+            short: builder.names(&file.short),
             questions: file
                 .questions
                 .iter()

@@ -33,6 +33,8 @@ pub struct File {
     pub digits: Option<Spanned<usize>>,
     #[serde(default)]
     pub switches: Vec<Text>,
+    #[serde(default)]
+    pub short: Vec<Text>,
     pub seeded: Option<Text>,
     #[serde(default)]
     pub inputs: BTreeMap<Text, ValueEntry>,
