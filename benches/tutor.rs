@@ -5,6 +5,9 @@
 #[path = "../tests/support/mod.rs"]
 pub mod support;
 
+#[path = "../tests/mark/student.rs"]
+pub mod student;
+
 use std::time::{Duration, Instant};
 
 use support::terminal::{PAGE_DOWN, Terminal};
@@ -113,6 +116,34 @@ fn class_work(home: &Home) {
     report("`mark xl`, 300 students of 121 cells", command(home, &mark, 3), 5000);
 }
 
+/// 1,000 students on a roster, each with a file of 37 cells. One in ten copies, and the others get
+/// a tenth of their answers wrong.
+fn whole_trip(home: &Home) {
+    let roster: String = (0..1000).map(|at| format!("Student {at},s{at}@example.org\n")).collect();
+    home.write("grades.csv", format!("name,email\n{roster}"));
+    let export = format!("export xl {} --roster grades.csv --output trip.tex", student::GIVEN);
+    home.text(&support::words(&export));
+    let papers = student::papers(&home.read("trip-answers.csv"));
+    let id = student::assignment_id(home, "trip-assignment.json");
+    let file = |(at, own): (usize, &student::Paper)| {
+        let mut paper = own.clone();
+        if at % 10 == 9 {
+            paper.answers = papers[at - 1].answers.clone();
+        } else {
+            paper
+                .answers
+                .iter_mut()
+                .skip(at % 10)
+                .step_by(10)
+                .for_each(|own| own.1 = "0.77".into());
+        }
+        (format!("{at}.json"), paper.saved(&id, 0))
+    };
+    home.write("trip.zip", student::zipped(papers.iter().enumerate().map(file)));
+    let mark = "mark xl trip.zip --assignment trip-assignment.json --gradebook grades.csv --force";
+    report("`mark xl`, a zip of 1,000 students", command(home, &support::words(mark), 3), 5000);
+}
+
 /// Processor time while idle, and the most memory ever resident. Only Linux tells these.
 fn idle_cost() -> Option<()> {
     let home = Home::default();
@@ -179,5 +210,6 @@ fn main() {
     let answers = (0..5).flat_map(|_| &lessons).flat_map(|lesson| marking(lesson));
     report("wrong answer to frame, every lesson", answers.collect(), 10);
     class_work(&home);
+    whole_trip(&home);
     idle_cost();
 }

@@ -5,6 +5,7 @@
 use std::io::{self, Cursor};
 use std::sync::{Arc, LazyLock};
 
+use crate::class::{file::AssignmentFile, hand_in::HandIn, roster::Roster};
 use crate::export::document::{Block, Document, Kind, Section};
 use crate::export::ink::Ink;
 use crate::export::{html, json, latex, markdown};
@@ -136,6 +137,15 @@ pub fn records(bytes: &[u8]) -> bool {
     records.inspect(|records| assert!(records.is_sorted_by(|a, b| a.line < b.line))).is_ok()
 }
 
+/// A handed-in file, an assignment file, or a roster as text or a workbook.
+pub fn class(bytes: &[u8]) -> bool {
+    let tables = input::records::tables(bytes);
+    let roster = tables.ok().and_then(|tables| Roster::of(&tables[0].records).ok());
+    assert!(roster.iter().flat_map(|own| &own.people).all(|(_, person)| !person.name.is_empty()));
+    let is_assignment = AssignmentFile::parse(&String::from_utf8_lossy(bytes)).is_ok();
+    HandIn::all_in(bytes).is_ok() || is_assignment || roster.is_some()
+}
+
 pub fn checkpoint(bytes: &[u8]) -> bool {
     Checkpoint::new(Cursor::new(bytes)).and_then(Checkpoint::model).is_ok()
 }
@@ -160,7 +170,7 @@ mod tests {
     fn each_target_accepts_a_seed_and_refuses_noise() {
         type Target = fn(&[u8]) -> bool;
         let file = |path| std::fs::read(format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap();
-        let seeds: [(Target, Vec<u8>); 9] = [
+        let seeds: [(Target, Vec<u8>); 10] = [
             (formula, b"softmax(q @ K.T)".into()),
             (notation, "XWqᵀ/√d".into()),
             (lesson, file("lessons/attention.toml")),
@@ -169,6 +179,7 @@ mod tests {
             (table, file("tests/fixtures/inputs/pandas.csv")),
             (arrays, file("tests/fixtures/inputs/savez.npz")),
             (records, file("tests/fixtures/inputs/titled.csv")),
+            (class, br#"{"format": "byhand answers 1"}"#.into()),
             (checkpoint, file("tests/fixtures/tiny.safetensors")),
         ];
         for (index, (target, seed)) in seeds.into_iter().enumerate() {

@@ -5,6 +5,15 @@
 
 pub mod support;
 
+#[path = "mark/class.rs"]
+mod class;
+#[path = "mark/files.rs"]
+mod files;
+#[path = "mark/policy.rs"]
+mod policy;
+#[path = "mark/student.rs"]
+mod student;
+
 use serde_json::{Value as Json, json};
 use support::{Home, words};
 

@@ -66,7 +66,8 @@ impl HandIn {
 
     /// Whether a file is one student's own, and not a table of the class.
     pub fn is_alone_in(bytes: &[u8]) -> bool {
-        text::decode(bytes).is_ok_and(|text| text.contains(KIND))
+        text::decode(bytes)
+            .is_ok_and(|text| [KIND, "{", "format"].iter().all(|sign| text.contains(sign)))
     }
 
     fn all_in_text(mut text: &str) -> serde_json::Result<Vec<Self>> {

@@ -41,7 +41,7 @@ impl Roster {
             let (line, key) = (row.line, name_key(&person.name));
             if is_points_possible(row) || row.fields == headings {
                 continue;
-            } else if key.is_empty() || key == "student test" {
+            } else if key.is_empty() || key == "student test" || is_total(&person.name) {
                 remarks.push(format!("row {line} is passed over, as it seems to be no student's"));
             } else if let Some(first) = first_rows.insert((key, ids), line) {
                 bail!(
@@ -62,7 +62,13 @@ impl Roster {
 
 /// Canvas puts each column's maximum in a row under the header.
 pub fn is_points_possible(row: &Record) -> bool {
-    row.field(0).eq_ignore_ascii_case("Points Possible")
+    row.fields.iter().any(|field| field.eq_ignore_ascii_case("Points Possible"))
+}
+
+/// Whether a name is that of a spreadsheet's row of totals.
+pub fn is_total(name: &str) -> bool {
+    const TOTALS: [&str; 6] = ["total", "totals", "sum", "mean", "average", "median"];
+    TOTALS.contains(&name.to_lowercase().trim_end_matches(':'))
 }
 
 /// The first of the rows with the most headings about people. A title has at most one.

@@ -5,7 +5,7 @@ use anyhow::{Result, bail};
 use super::student::Asks;
 use super::typed;
 use crate::class::person::{PersonColumns, has_word};
-use crate::class::roster::TITLE_ROWS;
+use crate::class::roster::{TITLE_ROWS, is_total};
 use crate::export::problem::Problem;
 use crate::export::worksheet::Worksheet;
 use crate::input::quoted;
@@ -65,10 +65,9 @@ impl Columns {
 
     /// A row of totals is not, nor is one with neither a name nor a number.
     fn is_student(&self, row: &Record) -> bool {
-        const TOTALS: [&str; 6] = ["total", "totals", "sum", "mean", "average", "median"];
-        let name = self.person.person(row).name.to_lowercase();
+        let name = self.person.person(row).name;
         let mut answers = self.asks.iter().filter_map(|(column, _)| row.fields.get(*column));
-        !TOTALS.contains(&name.trim_end_matches(':'))
+        !is_total(&name)
             && (!name.is_empty() || answers.any(|typed| typed.contains(char::is_numeric)))
     }
 

@@ -131,7 +131,11 @@ impl Student {
     /// `row 5 ("Di")`
     pub fn reference(&self) -> String {
         let name = crate::input::quoted(self.name());
-        if self.place.is_empty() { name } else { format!("{} ({name})", self.place) }
+        match self.person.ids().last() {
+            _ if !self.place.is_empty() => format!("{} ({name})", self.place),
+            Some(id) => format!("{name} ({id})"),
+            None => name,
+        }
     }
 
     /// Each slip once, with the index of the first cell that shows it.
