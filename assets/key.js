@@ -1,9 +1,16 @@
 // Steps through a worked solution, one cell at a time. The page is complete without it.
-"use strict";
-const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+
+/**
+ * @param {string} selector
+ * @param {ParentNode} within
+ */
+function all(selector, within = document) {
+  return /** @type {HTMLElement[]} */ ([...within.querySelectorAll(selector)]);
+}
 
 // A stop is a cell's working, or a section that has none.
 const sections = all("section");
+/** @type {{section: HTMLElement, working?: HTMLElement}[]} */
 const stops = sections.flatMap((section) => {
   const workings = all(".working", section);
   return workings.length ? workings.map((working) => ({ section, working })) : [{ section }];
@@ -11,19 +18,24 @@ const stops = sections.flatMap((section) => {
 // The stop reached, or -1 while the whole solution is shown.
 let place = -1;
 
+/**
+ * @param {HTMLElement} section
+ * @param {HTMLElement} [working]
+ */
 function select(section, working) {
   for (const name of ["focus", "operand", "shown"]) {
     all(`.${name}`).forEach((element) => element.classList.remove(name));
   }
   if (!working) return;
   working.classList.add("shown");
-  const operands = working.dataset.uses.split(" ");
+  const operands = (working.dataset.uses ?? "").split(" ");
   for (const cell of all("[data-cell]", section)) {
     cell.classList.toggle("focus", cell.dataset.cell === working.dataset.of);
-    cell.classList.toggle("operand", operands.includes(cell.dataset.cell));
+    cell.classList.toggle("operand", operands.includes(cell.dataset.cell ?? ""));
   }
 }
 
+/** @param {number} target */
 function go(target) {
   place = Math.max(-1, Math.min(target, stops.length - 1));
   all(".later, .waiting").forEach((element) => element.classList.remove("later", "waiting"));
@@ -32,19 +44,19 @@ function go(target) {
   next.textContent = section ? "Next" : "Step through";
   [back, rest, whole].forEach((button) => (button.hidden = !section));
   status.textContent = section
-    ? `Part ${sections.indexOf(section) + 1} of ${sections.length}. The arrow keys work too.`
+    ? "The arrow keys work too."
     : "Or click any worked cell to see its arithmetic.";
   if (!section) return;
 
   const ahead = stops.slice(place + 1).filter((stop) => stop.section === section);
-  const hidden = new Set(ahead.map((stop) => stop.working.dataset.of));
+  const hidden = new Set(ahead.map((stop) => stop.working?.dataset.of));
   const later = [
     ...sections.slice(sections.indexOf(section) + 1),
     ...all("[data-cell]", section).filter((cell) => hidden.has(cell.dataset.cell)),
     ...(ahead.length ? all(".notice", section) : []),
   ];
   later.forEach((element) => element.classList.add("later"));
-  working?.parentElement.classList.add("waiting");
+  working?.parentElement?.classList.add("waiting");
   window.scrollTo(0, document.body.scrollHeight);
   if (!working && section.getBoundingClientRect().top < 0) section.scrollIntoView();
 }
@@ -55,6 +67,10 @@ function finish() {
 }
 
 const bar = document.body.appendChild(document.createElement("nav"));
+/**
+ * @param {string} label
+ * @param {() => void} action
+ */
 function button(label, action) {
   const element = bar.appendChild(document.createElement("button"));
   element.textContent = label;
@@ -77,12 +93,13 @@ document.addEventListener("keydown", (event) => {
 
 // A click on a cell shows its working, wherever in the solution that was done.
 document.addEventListener("click", (event) => {
-  const cell = event.target.closest("[data-cell]:not(.later)");
-  const article = cell?.closest("article");
+  const cell = event.target instanceof Element && event.target.closest("[data-cell]:not(.later)");
+  if (!(cell instanceof HTMLElement)) return;
+  const article = cell.closest("article");
   const stop = stops.find(
     ({ section, working }) => article?.contains(section) && working?.dataset.of === cell.dataset.cell,
   );
-  if (!stop) return;
+  if (!stop?.working) return;
   select(stop.section, stop.working);
   const isHere = stop.section.contains(cell);
   stop.working.scrollIntoView({ block: isHere ? "nearest" : "center" });

@@ -5,12 +5,18 @@
 
 #[path = "export/fairness.rs"]
 mod fairness;
+#[path = "export/forms.rs"]
+mod forms;
 #[path = "export/pages.rs"]
 mod pages;
+#[path = "export/papers.rs"]
+mod papers;
 #[path = "export/readers.rs"]
 mod readers;
 #[path = "export/scripts.rs"]
 mod scripts;
+#[path = "export/systems.rs"]
+mod systems;
 #[path = "export/workbooks.rs"]
 mod workbooks;
 
@@ -92,7 +98,7 @@ impl Desk {
 #[test]
 fn the_same_arguments_give_the_same_bytes() {
     let desk = Desk::new();
-    for ending in ["html", "tex", "xlsx", "xml", "svg"] {
+    for ending in ["html", "tex", "xlsx", "xml", "zip", "svg"] {
         for kind in ["", "--key"] {
             let bytes = ["a", "b"].map(|name| {
                 desk.export(&format!(
@@ -160,14 +166,16 @@ fn a_worksheet_holds_no_answer() {
         let leaks = |kind: &str| {
             desk.export(&format!("xl {kind} --force -o {file}"));
             let text = desk.read(file);
+            // Practice marks itself, by data that stands after all that is shown.
             let body = text.split_once(start).unwrap().1;
+            let body = if kind.is_empty() { body.split("<script").next().unwrap() } else { body };
             let is_shown = |answer: &&String| {
                 body.match_indices(*answer)
                     .any(|(at, _)| !body[at + answer.len()..].starts_with("em"))
             };
             answers.iter().filter(is_shown).count()
         };
-        assert_eq!([leaks(""), leaks("--key")], [0, answers.len()], "{file}");
+        assert_eq!([leaks(""), leaks("--exam"), leaks("--key")], [0, 0, answers.len()], "{file}");
     }
 }
 

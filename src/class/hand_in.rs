@@ -20,7 +20,7 @@ use serde_json::{Map, Value as Json};
 
 use crate::input::{quoted, text};
 
-pub const FORMAT: &str = "byhand answers 1";
+pub const FORMAT: &str = crate::export::problem::HAND_IN_FORMAT;
 /// What every version's format starts with.
 const KIND: &str = "byhand answers";
 

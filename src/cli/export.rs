@@ -111,7 +111,7 @@ pub fn run(arguments: &Arguments, screen: &ScreenOptions) -> Result<ExitCode> {
             let problem = assignment.problem()?;
             let piece = handout.piece(&problem)?;
             warn_of_missing_characters(&handout, &piece);
-            batch.add(output, &handout.file(&problem, piece))?;
+            batch.add(output, &handout.file(&[&problem], piece)?)?;
             let mut report = vec![format!("Wrote {}.", output.display())];
             if assignment.paper.changes_marks() && handout.kind == Kind::Worksheet {
                 let path = beside(output, "assignment.json");
@@ -141,7 +141,7 @@ fn read_roster(path: &Path) -> Result<Vec<Person>> {
 impl Arguments {
     fn handout(&self, screen: &ScreenOptions) -> Result<Handout> {
         let format = (self.format.or_else(|| Format::of_path(&self.output)))
-            .context("the output's name does not tell its format; add --format html, latex, xlsx, moodle, svg or numpy")?;
+            .context("the output's name does not tell its format; add --format html, latex, xlsx, moodle, qti, svg or numpy")?;
         let kinds =
             [(self.key, Kind::Key), (self.notes, Kind::Notes), (self.summary, Kind::Summary)];
         let kind =
@@ -181,8 +181,7 @@ fn write_variants(
         let table = beside(output, "answers.csv");
         (Batch::beside(output, arguments.force)?, table, Some(output.clone()))
     } else {
-        // Moodle draws from the questions of one file.
-        let together = (format == Format::Moodle).then(|| output.join("questions.xml"));
+        let together = format.bank().map(|name| output.join(name));
         (Batch::new(output, arguments.force)?, output.join("answers.csv"), together)
     };
     let suffix = if handout.kind == Kind::Key { "-key" } else { "" };
@@ -217,13 +216,14 @@ fn write_variants(
                 pieces.extend(piece);
             } else {
                 let name = format!("{}{suffix}.{}", file_stem(*variant, problem), format.ending());
-                batch.add(&output.join(name), &handout.file(problem, piece))?;
+                batch.add(&output.join(name), &handout.file(&[problem], piece)?)?;
             }
         }
         progress.show("Writing", index * SHARE + share.len());
     }
     if let Some(path) = &together {
-        batch.add(path, &handout.file(&problems[0].1, pieces))?;
+        let all: Vec<&Problem> = problems.iter().map(|(_, problem)| problem).collect();
+        batch.add(path, &handout.file(&all, pieces)?)?;
     }
     batch.finish()?;
     drop(progress);

@@ -1,51 +1,96 @@
 //! Documents as one web page that needs no network.
 
 mod figures;
+mod form;
 mod guides;
 mod words;
 
-use super::document::{Block, Document, Kind, Section, Working, column_shares, length};
+use super::document::{self, Block, Document, Head, Kind, Section, Working, column_shares, length};
 use super::ink::{Ink, Line, escaped};
+use super::problem::{Problem, Purpose};
 use words::{ink, line};
 
 const STYLE: &str = include_str!("../../assets/handout.css");
 /// Lets a reader step through a key. Without it, the page still shows everything.
-const SCRIPT: &str = include_str!("../../assets/key.js");
+const KEY_SCRIPT: &str = include_str!("../../assets/key.js");
+const WORKSHEET_SCRIPT: &str = include_str!("../../assets/worksheet.js");
+const PRACTICE_SCRIPT: &str = include_str!("../../assets/practice.js");
 
-/// A page around `articles`, which [`article`] made of documents of one `kind`.
-pub fn page(title: &str, kind: Kind, articles: &str) -> String {
-    let script =
-        if kind == Kind::Key { format!("<script>\n{SCRIPT}</script>\n") } else { String::new() };
+/// A page around `articles`, which are documents of one `kind`. `first` is the first's problem.
+pub fn page(first: &Problem, kind: Kind, articles: &str) -> String {
+    let scripts: &[&str] = match (kind, first.purpose) {
+        (Kind::Key, _) => &[KEY_SCRIPT],
+        (Kind::Worksheet, Purpose::Practice) => &[WORKSHEET_SCRIPT, PRACTICE_SCRIPT],
+        (Kind::Worksheet, _) => &[WORKSHEET_SCRIPT],
+        (Kind::Notes | Kind::Summary, _) => &[],
+    };
+    let script: String =
+        scripts.iter().map(|code| format!("<script type=\"module\">\n{code}</script>\n")).collect();
     let page = format!(
         "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
          <title>{}</title>\n<style>\n{STYLE}</style>\n</head>\n<body>\n{articles}{script}</body>\n</html>\n",
-        escaped(title)
+        escaped(&Head::of_paper(first).title)
     );
     // A checkout on Windows may have changed the assets' line ends.
     page.replace("\r\n", "\n")
 }
 
-pub fn article(document: &Document) -> String {
-    let sections: String = document.sections.iter().map(section).collect();
-    let (class, extra) = match document.kind {
-        Kind::Worksheet => ("worksheet", "<p class=\"name\">Name</p>\n"),
-        Kind::Key => ("key", ""),
-        Kind::Notes => ("notes", ""),
-        Kind::Summary => ("summary", ""),
-    };
-    let style = match document.kind {
-        Kind::Summary => format!(" style=\"--points:{:.1}pt\"", points_for_one_page(document)),
-        _ => String::new(),
-    };
-    let introduction =
-        document.introduction.iter().map(|words| format!("<p>{}</p>\n", line(words)));
+/// The paper as a form to fill in.
+pub fn worksheet(problem: &Problem) -> String {
+    const NO_SCRIPT: &str = "<noscript><p class=\"notice\">Scripts are off here, so nothing that you \
+        type can be saved. Download this page and open it in a browser, or print it.</p></noscript>\n\
+        <p class=\"warning\" role=\"alert\"></p>\n";
+    let document = document::worksheet(problem);
+    let contents = contents(&document, &(form::name(&document.head) + NO_SCRIPT));
     format!(
-        "<article class=\"{class}\"{style}>\n<header>\n<p class=\"kind\">{}</p>\n<h1>{}</h1>\n{extra}{}</header>\n{sections}</article>\n",
-        escaped(&document.subtitle),
-        escaped(&document.title),
-        introduction.collect::<String>(),
+        "<article class=\"worksheet\">\n{}<form autocomplete=\"off\">\n{contents}{}</form>\n</article>\n",
+        running(&document.head, "Name"),
+        form::foot(problem),
     )
+}
+
+/// A document that is only read.
+pub fn article(document: &Document) -> String {
+    let head = &document.head;
+    let (attributes, running) = match document.kind {
+        Kind::Summary => {
+            let points = points_for_one_page(document);
+            (format!("class=\"summary\" style=\"--points:{points:.1}pt\""), String::new())
+        }
+        Kind::Notes => ("class=\"notes\"".to_owned(), String::new()),
+        Kind::Key | Kind::Worksheet => ("class=\"key\"".to_owned(), running(head, "")),
+    };
+    let name = if head.student.is_some() { form::name(head) } else { String::new() };
+    format!(
+        "<article {attributes}>\n{running}<div>\n{}</div>\n</article>\n",
+        contents(document, &name)
+    )
+}
+
+/// The line that a printer repeats at the top of every page.
+fn running(head: &Head, label: &str) -> String {
+    format!(
+        "<div class=\"running\"><p><span>{label} <bdi>{}</bdi></span> <span>{}</span></p></div>\n",
+        escaped(head.student.as_deref().unwrap_or_default()),
+        escaped(&head.subtitle),
+    )
+}
+
+fn contents(Document { head, introduction, sections, .. }: &Document, under_title: &str) -> String {
+    let mut html = format!(
+        "<header>\n<p class=\"kind\">{}</p>\n<h1>{}</h1>\n",
+        escaped(&head.subtitle),
+        escaped(&head.title)
+    );
+    if !head.details.is_empty() {
+        html += &format!("<p class=\"details\">{}</p>\n", escaped(&head.details));
+    }
+    html += under_title;
+    html.extend(introduction.iter().map(|words| format!("<p>{}</p>\n", line(words))));
+    html += "</header>\n";
+    html.extend(sections.iter().map(section));
+    html
 }
 
 /// The size of type at which a document's tables fill one page at most.
@@ -137,6 +182,7 @@ fn block(block: &Block) -> String {
             "<div class=\"figures\">\n{}<div class=\"room\" style=\"--lines:{lines}\"></div>\n</div>\n",
             figures::all(all)
         ),
+        Block::Question(question) => form::question(question),
         Block::Workings(all) => {
             format!(
                 "<div class=\"workings\">\n{}</div>\n",

@@ -5,8 +5,9 @@ mod figures;
 mod guides;
 mod words;
 
-use super::document::{Block, Document, Kind, Section, Working, column_shares};
+use super::document::{Block, Document, Head, Kind, Question, Section, Working, column_shares};
 use super::ink::Line;
+use super::problem::letter;
 use escape::escaped;
 use words::{ink, line};
 
@@ -24,10 +25,17 @@ pub fn has_missing_characters(body: &str) -> bool {
 
 /// A document, on pages of its own.
 pub fn body(document: &Document) -> String {
+    let Head { title, subtitle, details, student } = &document.head;
+    let [title, subtitle, details] = [title, subtitle, details].map(|words| escaped(words));
+    let name = match student {
+        Some(student) => format!("\\named{{{}}}", escaped(student)),
+        None if document.kind == Kind::Worksheet => "\\nameless".to_owned(),
+        None => String::new(),
+    };
     let mut text =
-        format!("\\masthead{{{}}}{{{}}}\n", escaped(&document.subtitle), escaped(&document.title));
-    if document.kind == Kind::Worksheet {
-        text += "\\nameline\n";
+        format!("\\running{{{name}}}{{{subtitle}}}\n\\masthead{{{subtitle}}}{{{title}}}\n");
+    for words in [details, name].iter().filter(|words| !words.is_empty()) {
+        text += &format!("\\detail{{{words}}}\n");
     }
     text.extend(document.introduction.iter().map(|words| line(words) + "\\par\n"));
     text += "\\thickrule\n";
@@ -83,7 +91,19 @@ fn block(block: &Block, kind: Kind) -> String {
             format!("\\begin{{figures}}{inside}\\end{{figures}}\n")
         }
         Block::Workings(all) => all.iter().filter_map(working).collect(),
+        Block::Question(asked) => question(asked),
     }
+}
+
+fn question(Question { ask, choices, .. }: &Question) -> String {
+    let mut text = line(ask) + "\\par\n";
+    for (place, choice) in choices.iter().enumerate() {
+        text += &format!("\\choice{{{}}}{{{}}}\n", letter(place), line(choice));
+    }
+    if choices.is_empty() {
+        text += "\\nopagebreak Answer \\framebox[24mm]{\\blank}\\par\n";
+    }
+    text
 }
 
 /// Columns share the width by the length of their words, and wrap.

@@ -5,6 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::worksheet::Worksheet;
 use crate::lesson::Wording;
 
+/// The `format` of the file that a worksheet saves to be handed in.
+pub const HAND_IN_FORMAT: &str = "byhand answers 1";
+
 /// A worksheet, and all that its reader may know about where it came from.
 pub struct Problem {
     pub worksheet: Worksheet,

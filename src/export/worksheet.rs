@@ -152,6 +152,18 @@ impl Worksheet {
         self.tasks.iter().flat_map(|task| self.sheet().cells(&task.name))
     }
 
+    /// The values that `name` is worked out from, as far back as those that the paper prints.
+    pub fn rests_on(&self, name: &Name) -> HashSet<Name> {
+        let mut reached = HashSet::new();
+        for entry in self.sheet().entries().rev() {
+            let own = entry.name();
+            if own == name || reached.contains(own) && !self.given.contains(own) {
+                reached.extend(entry.needs().iter().cloned());
+            }
+        }
+        reached
+    }
+
     pub fn has_masked_answer(&self) -> bool {
         self.cells().any(|cell| self.sheet().number(&cell) == Some(f64::NEG_INFINITY))
     }
@@ -264,7 +276,7 @@ fn is_computed(entry: &Entry) -> bool {
 }
 
 /// The values that a value's formula mentions, as written and as worked out.
-fn mentions(entry: &Entry) -> Vec<Name> {
+pub fn mentions(entry: &Entry) -> Vec<Name> {
     let formulas = entry.formula().into_iter().chain(entry.worked_formula());
     formulas.flat_map(Formula::names).collect()
 }

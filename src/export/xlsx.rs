@@ -2,7 +2,9 @@
 
 mod blanks;
 mod formula;
+mod key;
 mod live;
+mod own;
 mod tab;
 
 pub use blanks::blanks;

@@ -6,19 +6,26 @@ use super::readers::{self, Rows};
 use super::workbooks::recalculated;
 use super::{Desk, has, is_full};
 
+type Slip<'a> = &'a dyn Fn(&str, usize, f64) -> f64;
+
 /// Two decimals, halves away from zero.
 fn round(value: f64) -> f64 {
     (value * 100.0 + 1e-7f64.copysign(value)).round() / 100.0
 }
 
 /// Works an `xl` worksheet as on paper, and gives each answer with its cell, in the page's order.
-fn solve(page: &str) -> Vec<(String, f64)> {
+pub fn solve(page: &str) -> Vec<(String, f64)> {
+    solve_with(page, &|_, _, value| value)
+}
+
+/// `slip` has a matrix's name, a cell's column and its value, and gives what is written down.
+fn solve_with(page: &str, slip: Slip) -> Vec<(String, f64)> {
     let printed = readers::printed(page);
     let mut answers = Vec::new();
     let mut fill =
         |name: &str, rows: usize, columns: usize, cell: &dyn Fn(usize, usize) -> f64| -> Rows {
             printed.get(name).cloned().unwrap_or_else(|| {
-                let row = |i| (0..columns).map(|j| round(cell(i, j))).collect();
+                let row = |i| (0..columns).map(|j| round(slip(name, j, cell(i, j)))).collect();
                 let matrix: Rows = (0..rows).map(row).collect();
                 let cells = matrix.concat().into_iter().enumerate();
                 answers.extend(
@@ -104,12 +111,8 @@ fn check(options: &str) {
         let has_q = cells.iter().any(|cell| cell == "Q[0,0]");
         let from_a = cells.iter().position(|cell| cell == "A[0,0]").unwrap();
         typed.splice(from_a..from_a, vec!["0".to_owned(); if has_q { 4 } else { 0 }]);
-        let (book, mut typed) = (format!("book{}.xlsx", books.len()), typed.into_iter());
-        fs::copy(desk.path(&format!("{stem}.xlsx")), desk.path(&book)).unwrap();
-        readers::edit(&desk.path(&book), |cell| match cell.ends_with("\">") {
-            true => format!("{cell}<v>{}</v>", typed.next().unwrap()),
-            false => cell.to_owned(),
-        });
+        let book = format!("book{}.xlsx", books.len());
+        fill_in(&desk, &format!("{stem}.xlsx"), &book, typed);
         books.push(book);
     }
 
@@ -125,12 +128,70 @@ fn check(options: &str) {
         );
     }
     if has("soffice", "a workbook marks itself") {
-        for (rows, (marks, total)) in recalculated(&desk, &books).iter().zip(expected) {
-            let score =
-                rows.iter().find(|row| row[0].ends_with(" right") && row[0].len() < 20).unwrap();
-            assert_eq!(score[0], format!("{marks} of {total} right"));
+        for (score, (marks, total)) in scores(&desk, &books).into_iter().zip(expected) {
+            assert_eq!(score, format!("{marks} of {total} marks"));
         }
     }
+}
+
+/// Copies a workbook, and types a number into each of its blanks.
+fn fill_in(desk: &Desk, blank: &str, book: &str, typed: Vec<String>) {
+    let mut typed = typed.into_iter();
+    fs::copy(desk.path(blank), desk.path(book)).unwrap();
+    readers::edit(&desk.path(book), |cell| match cell.ends_with("\">") {
+        true => format!("{cell}<v>{}</v>", typed.next().unwrap()),
+        false => cell.to_owned(),
+    });
+}
+
+fn scores(desk: &Desk, books: &[String]) -> Vec<String> {
+    let is_score = |words: &String| words.ends_with(" marks") && words.len() < 20;
+    let tabs = recalculated(desk, books).into_iter();
+    tabs.map(|rows| rows.into_iter().flatten().find(is_score).unwrap()).collect()
+}
+
+#[test]
+fn a_workbook_gives_the_mark_that_mark_gives() {
+    if !has("soffice", "a workbook follows mistakes through") {
+        return;
+    }
+    let is_term = |name: &str| ["A", "B", "C", "D"].contains(&name);
+    let students: [Slip; 7] = [
+        &|name, j, x| if (name, j) == ("B", 1) { -x - 1.0 } else { x },
+        &|name, j, x| if name == "B" { x + 0.37 * (j + 1) as f64 } else { x },
+        &|name, _, x| if is_term(name) { 1.0 } else { x },
+        &|name, j, x| if is_term(name) { 0.31 * j as f64 + 0.17 } else { x },
+        &|name, _, x| if name == "S" { 0.0 } else { x },
+        &|name, j, x| if (name, j) == ("B", 2) { 0.0 } else { x },
+        &|name, _, x| if name == "Z" { x * 0.5 } else { x },
+    ];
+    let (desk, count) = (Desk::new(), if is_full() { 12 } else { 2 });
+    let options = "--given dist,R,Q,K,V,Rp";
+    for format in ["html", "xlsx"] {
+        desk.export(&format!("xl {options} --variants {count} --format {format} -o class"));
+    }
+    let (mut class, mut books) = (String::new(), Vec::new());
+    for seed in 1..=count {
+        for slip in students {
+            let stem = format!("class/variant-{seed:03}");
+            let answers = solve_with(&desk.read(&format!("{stem}.html")), slip).into_iter();
+            let (cells, typed): (Vec<_>, Vec<_>) =
+                answers.map(|(cell, x)| (cell, x.to_string())).unzip();
+            if class.is_empty() {
+                class = format!("name;variant;{}\n", cells.join(";"));
+            }
+            class += &format!("student {};{seed};{}\n", books.len(), typed.join(";"));
+            let book = format!("book{}.xlsx", books.len());
+            fill_in(&desk, &format!("{stem}.xlsx"), &book, typed);
+            books.push(book);
+        }
+    }
+    fs::write(desk.path("class.csv"), class).unwrap();
+    let marked = desk.json(&format!("mark xl class.csv {options}"));
+    let marks = marked["students"].as_array().unwrap().iter().map(|student| &student["mark"]);
+    let scores = scores(&desk, &books);
+    assert_eq!(scores, marks.map(|mark| format!("{mark} of 37 marks")).collect::<Vec<_>>());
+    assert_eq!(scores[..2], ["36 of 37 marks", "33 of 37 marks"]);
 }
 
 #[test]

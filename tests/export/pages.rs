@@ -56,7 +56,7 @@ fn pdflatex_sets_everything_inside_the_page() {
     });
 }
 
-fn chromium(desk: &Desk, words: &str) -> String {
+pub fn chromium(desk: &Desk, words: &str) -> String {
     const QUIET: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-sync \
         --disable-background-networking --disable-component-update --user-data-dir=profile";
     #[cfg(unix)]
@@ -101,7 +101,7 @@ fn a_key_can_be_stepped_through() {
     }
     let desk = Desk::new();
     desk.export("xl --stages B --key -o key.html");
-    let reader = r#"<script>
+    let reader = r#"<script type="module">
         const press = (key) => document.dispatchEvent(new KeyboardEvent("keydown", { key }));
         const state = () => {
           const working = [...document.querySelectorAll(".working")].filter((w) => w.offsetHeight);
@@ -109,6 +109,8 @@ fn a_key_can_be_stepped_through() {
           return `${working.map((w) => w.dataset.of)} ${count("td.later")} ${count("td.operand")}`;
         };
         const states = [state()];
+        // Past the given matrices.
+        press("ArrowRight");
         for (const key of ["ArrowRight", "ArrowRight", "ArrowLeft", "Escape"]) {
           press(key);
           states.push(state());

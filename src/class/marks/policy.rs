@@ -11,7 +11,6 @@ use super::student::{Asks, Item, Outcome, Work};
 use super::typed;
 use crate::export::accepted::Accepted;
 use crate::export::problem::{Concept, ConceptAnswer, Problem};
-use crate::export::worksheet::Worksheet;
 use crate::figure;
 use crate::marking::{Mark, Verdict};
 use crate::sheet::{Cell, Name, slips};
@@ -71,7 +70,7 @@ pub fn mark(
             (Outcome::Wrong(_), _) => *outcome = diagnosed(cell, &wrong, &unworked),
             (Outcome::FollowThrough, FollowThrough::Never) => *outcome = Outcome::Unearned,
             (Outcome::FollowThrough, FollowThrough::Earned) if unworked.len() >= UNWORKED => {
-                let sources = rests_on(worksheet, &cell.name);
+                let sources = worksheet.rests_on(&cell.name);
                 let under: Vec<&Name> = unworked.iter().filter(|n| sources.contains(*n)).collect();
                 if under.len() >= UNWORKED {
                     lacking.extend(under);
@@ -142,16 +141,4 @@ fn diagnosed(cell: &Cell, wrong: &[(&Cell, &Mark)], unworked: &[Name]) -> Outcom
     let alike = wrong.iter().filter(|(own, mark)| own.name == cell.name && mark.proved() == slip);
     let is_sure = unworked.len() < UNWORKED || alike.count() >= FEWEST_WRONG;
     Outcome::Wrong(slip.filter(|_| is_sure && !unworked.contains(&cell.name)).cloned())
-}
-
-/// The values that `name` is worked out from, as far back as those that the paper prints.
-fn rests_on(worksheet: &Worksheet, name: &Name) -> HashSet<Name> {
-    let mut reached = HashSet::new();
-    for entry in worksheet.sheet().entries().rev() {
-        let own = entry.name();
-        if own == name || reached.contains(own) && !worksheet.given.contains(own) {
-            reached.extend(entry.needs().iter().cloned());
-        }
-    }
-    reached
 }

@@ -1,5 +1,6 @@
 //! From a problem to a file's bytes, in whichever format.
 
+use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::{Result, bail};
@@ -7,7 +8,7 @@ use clap::ValueEnum;
 
 use crate::export::document::{self, Document, Kind};
 use crate::export::problem::Problem;
-use crate::export::{html, latex, moodle, numpy, svg, xlsx};
+use crate::export::{html, latex, moodle, numpy, qti, svg, xlsx};
 use crate::lesson::Exercise;
 use crate::view::Palette;
 
@@ -22,6 +23,8 @@ pub enum Format {
     Xlsx,
     /// Questions to import into Moodle
     Moodle,
+    /// A quiz to import into Canvas
+    Qti,
     /// One step as a picture
     Svg,
     /// The lesson as a Python script
@@ -35,8 +38,18 @@ impl Format {
             Self::Latex => "tex",
             Self::Xlsx => "xlsx",
             Self::Moodle => "xml",
+            Self::Qti => "zip",
             Self::Svg => "svg",
             Self::Numpy => "py",
+        }
+    }
+
+    /// For a course system, which draws from the variants of one file: that file's name.
+    pub fn bank(self) -> Option<&'static str> {
+        match self {
+            Self::Moodle => Some("questions.xml"),
+            Self::Qti => Some("quiz.zip"),
+            _ => None,
         }
     }
 
@@ -58,17 +71,20 @@ impl Handout {
     /// One problem's part of a file. Pieces of HTML, LaTeX and Moodle XML can follow each other.
     pub fn piece(&self, problem: &Problem) -> Result<Vec<u8>> {
         let is_key = self.kind == Kind::Key;
-        if self.format == Format::Moodle
+        if self.format.bank().is_some()
             || self.kind == Kind::Worksheet && !matches!(self.format, Format::Svg | Format::Numpy)
         {
             problem.worksheet.check_has_tasks()?;
         }
         Ok(match self.format {
+            Format::Html if self.kind == Kind::Worksheet => html::worksheet(problem).into(),
             Format::Html => html::article(&self.document(problem)?).into(),
             Format::Latex => latex::body(&self.document(problem)?).into(),
             Format::Xlsx if is_key => xlsx::live(problem)?,
             Format::Xlsx => xlsx::blanks(problem)?,
             Format::Moodle => moodle::question(problem).into(),
+            // Its variants are dealt into groups, so it is written all at once.
+            Format::Qti => Vec::new(),
             Format::Numpy => numpy::script(&problem.worksheet.exercise).into(),
             Format::Svg => {
                 let exercise =
@@ -84,16 +100,20 @@ impl Handout {
         })
     }
 
-    /// A whole file around one piece or several, of which `first` is the first problem.
-    pub fn file(&self, first: &Problem, pieces: Vec<u8>) -> Vec<u8> {
-        let (title, text) =
-            (&first.worksheet.exercise.lesson.title, || String::from_utf8_lossy(&pieces));
-        match self.format {
-            Format::Html => html::page(title, self.kind, &text()).into(),
-            Format::Latex => latex::file(&text()).into(),
-            Format::Moodle => moodle::file(title, &text()).into(),
-            Format::Xlsx | Format::Svg | Format::Numpy => pieces,
-        }
+    /// A whole file around the pieces of `problems`.
+    pub fn file(&self, problems: &[&Problem], pieces: Vec<u8>) -> Result<Vec<u8>> {
+        let (first, text) = (problems[0], || String::from_utf8_lossy(&pieces));
+        let (file, notes) = match self.format {
+            Format::Html => (html::page(first, self.kind, &text()).into(), Vec::new()),
+            Format::Latex => (latex::file(&text()).into(), Vec::new()),
+            Format::Moodle => {
+                (moodle::file(first, &text()).into(), moodle::notes(first, pieces.len()))
+            }
+            Format::Qti => (qti::package(problems)?, qti::notes(first, problems.len())),
+            Format::Xlsx | Format::Svg | Format::Numpy => (pieces, Vec::new()),
+        };
+        notes.iter().for_each(|note| _ = writeln!(io::stderr(), "note: {note}"));
+        Ok(file)
     }
 
     fn document(&self, problem: &Problem) -> Result<Document> {

@@ -43,6 +43,7 @@ pub struct Slot {
     pub cell: Option<Cell>,
     /// None for a blank.
     pub figure: Option<String>,
+    pub field: Option<Field>,
     pub colour: Rgb,
     pub shade: Option<Rgb>,
     /// Where the cell began, in a picture of moves.
@@ -51,6 +52,16 @@ pub struct Slot {
     pub range: Option<String>,
     /// The two ends of a bar, from 0 to 1.
     pub bar: Option<[f64; 2]>,
+}
+
+/// A blank, as something to type in.
+#[derive(Clone)]
+pub struct Field {
+    /// `B[0,1]`
+    pub address: String,
+    /// What a screen reader calls it: `B, row 0, column 1`.
+    pub label: String,
+    pub is_marked: bool,
 }
 
 pub struct Curves {
@@ -85,6 +96,7 @@ impl Slot {
         Self {
             cell: None,
             figure: Some(figure),
+            field: None,
             colour,
             shade: None,
             tag: None,

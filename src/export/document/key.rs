@@ -1,12 +1,14 @@
-//! The worked solution: each step with every cell's arithmetic, then the answers to mark by.
+//! The worked solution: each task with every cell's arithmetic, then the answers to mark by.
 
 use super::figures::{self, Grid};
-use super::guides;
+use super::head::{Head, paper_kind};
 use super::parts::{Block, Document, Kind, Section, Working, formula, solution};
+use super::worksheet::{given, task_section};
+use super::{concepts, guides};
 use crate::export::accepted::Accepted;
 use crate::export::ink::{self, Ink, Line};
-use crate::export::problem::Problem;
-use crate::export::worksheet::{Worksheet, check_size};
+use crate::export::problem::{Problem, Purpose};
+use crate::export::worksheet::{Task, Worksheet, check_size};
 use crate::figure;
 use crate::lesson::{Exercise, Operand, Step, Wording};
 use crate::sheet::{Cell, Error, Name};
@@ -24,16 +26,61 @@ pub fn key(problem: &Problem) -> Result<Document, Error> {
     shown.dedup();
     check_size(&exercise.sheet, shown.iter())?;
 
-    let section =
-        |(place, step)| Section::of_step(exercise, place, step, blocks(exercise, place, step));
-    let mut sections: Vec<Section> = exercise.steps().enumerate().map(section).collect();
+    let mut sections = Vec::new();
+    if worksheet.tasks.is_empty() {
+        // With nothing to work out there is no paper to follow, but the steps can still be read.
+        for (place, step) in exercise.steps().enumerate() {
+            sections.push(Section::of_step(
+                exercise,
+                place,
+                step,
+                explained(exercise, step, &step.fill),
+            ));
+        }
+    } else {
+        sections.extend(given(worksheet, &worksheet.without_telling_labels()));
+    }
+    for (place, task) in worksheet.tasks.iter().enumerate() {
+        sections.push(task_section(problem, place, solved(problem, task)));
+    }
+    sections.extend(problem.questions.iter().map(|concept| concepts::answered(exercise, concept)));
     sections.extend((!worksheet.tasks.is_empty()).then(|| answers(worksheet)));
-    let (title, subtitle) = (exercise.lesson.title.clone(), problem.subtitle("Worked solution"));
+    let kind = match problem.purpose {
+        Purpose::Practice => "Worked solution".to_owned(),
+        _ => format!("{}: worked solution", paper_kind(problem)),
+    };
     let introduction = vec![vec![Ink::plain(&exercise.lesson.summary)]];
-    Ok(Document { kind: Kind::Key, title, subtitle, introduction, sections })
+    Ok(Document { kind: Kind::Key, head: Head::new(problem, &kind), introduction, sections })
 }
 
-fn blocks(exercise: &Exercise, place: usize, step: &Step) -> Vec<Block> {
+/// Each of a task's values, in the words of the step that begins with it, if there is one.
+fn solved(problem: &Problem, task: &Task) -> Vec<Block> {
+    let (worksheet, exercise) = (&problem.worksheet, &problem.worksheet.exercise);
+    let mut blocks = Vec::new();
+    for name in task.names() {
+        let own = std::slice::from_ref(name);
+        let is_asked = |name: &Name| worksheet.blanks().any(|blank| blank == name);
+        let is_own =
+            |step: &&Step| step.fill.first() == Some(name) && step.fill.iter().all(is_asked);
+        match exercise.steps().find(is_own) {
+            Some(step) => blocks.extend(explained(exercise, step, own)),
+            None => {
+                blocks.extend(formula(exercise, name));
+                blocks.extend(grid(worksheet, name).map(|grid| Block::Figures(grid.figures())));
+                blocks.extend(workings(exercise, Vec::new(), own));
+            }
+        }
+    }
+    blocks
+}
+
+fn grid(worksheet: &Worksheet, name: &Name) -> Option<Grid> {
+    let (matrix, decimals) = (worksheet.sheet().matrix(name).ok()?, worksheet.decimals(name));
+    Some(Grid::new(&worksheet.exercise, &Numbers::new(&Operand::new(name), matrix, decimals)))
+}
+
+/// A step's words and pictures, with the workings of `names`.
+fn explained(exercise: &Exercise, step: &Step, names: &[Name]) -> Vec<Block> {
     if let Some(misfit) = step.misfit(&exercise.sheet) {
         return vec![Block::Remark(vec![Ink::plain(misfit)])];
     }
@@ -44,9 +91,7 @@ fn blocks(exercise: &Exercise, place: usize, step: &Step) -> Vec<Block> {
         })
     };
     let (line, guess) = (|words: &Wording| ink::line(exercise, words), exercise.guess(step));
-    let mut blocks = Vec::from_iter(prose(transcript::lead(exercise, place), Block::Paragraph));
-    blocks.extend(guides::new_diagrams(exercise, place));
-    blocks.extend(prose(exercise.printed(&step.text), Block::Paragraph));
+    let mut blocks = Vec::from_iter(prose(exercise.printed(&step.text), Block::Paragraph));
     blocks.extend(
         guess.as_ref().map(|guess| Block::Cue("Predict", line(&transcript::question(guess)))),
     );
@@ -55,11 +100,13 @@ fn blocks(exercise: &Exercise, place: usize, step: &Step) -> Vec<Block> {
         let lines = rows.iter().map(|row| row.iter().map(|w| ink::line(exercise, w)).collect());
         blocks.push(Block::Table(lines.collect()));
     }
-    blocks.extend(step.fill.iter().filter_map(|name| formula(exercise, name)));
+    blocks.extend(names.iter().filter_map(|name| formula(exercise, name)));
     let pictures = step.panels.iter().filter_map(|panel| Picture::new(exercise, panel));
     let drawn = pictures.flat_map(|picture| figures::of_picture(exercise, &picture));
     blocks.extend((!step.panels.is_empty()).then(|| Block::Figures(drawn.collect())));
-    blocks.extend(workings(exercise, step.chosen_cells(&exercise.sheet), &step.fill));
+    let mut chosen = step.chosen_cells(&exercise.sheet);
+    chosen.retain(|cell| names.contains(&cell.name) || !step.fill.contains(&cell.name));
+    blocks.extend(workings(exercise, chosen, names));
     if let Some(guess) = &guess {
         blocks.push(Block::Notice(line(&transcript::headed("Answer", transcript::answer(guess)))));
     }
@@ -89,26 +136,25 @@ fn workings(exercise: &Exercise, chosen: Vec<Cell>, names: &[Name]) -> Option<Bl
 
 fn answers(worksheet: &Worksheet) -> Section {
     let (exercise, accepted) = (&worksheet.exercise, Accepted::new(worksheet));
-    let grid = |name: &Name| {
-        let (matrix, decimals) = (exercise.sheet.matrix(name).ok()?, worksheet.decimals(name));
-        let grid = Grid::new(exercise, &Numbers::new(&Operand::new(name), matrix, decimals));
-        Some(grid.with_slots(|slot, cell| {
+    let with_ranges = |name: &Name| {
+        let decimals = worksheet.decimals(name);
+        Some(grid(worksheet, name)?.with_slots(|slot, cell| {
             let is_exact = accepted.values(cell).into_iter().all(figure::is_whole) && decimals == 0;
             slot.range = (!is_exact)
                 .then(|| crate::marking::runs_in_words(&accepted.runs(cell), exercise.digits))
                 .flatten();
         }))
     };
-    let grids = worksheet.tasks.iter().filter_map(|task| grid(&task.name));
+    let grids = worksheet.tasks.iter().filter_map(|task| with_ranges(&task.name));
+    let mut worth = "One mark for each cell".to_owned();
+    for task in worksheet.tasks.iter().filter(|task| task.weight != 1.0) {
+        worth += &format!("; {} in {}", task.weight, exercise.sheet.shown(&task.name));
+    }
     let remark = format!(
-        "One mark for each cell. Under a figure stands the range to accept: all that is within {} \
+        "{worth}. Under a figure stands the range to accept: all that is within {} \
          of the exact value, or of one that honest rounding gives.",
         accepted.tolerance_figure()
     );
     let figures = Block::Figures(grids.flat_map(Grid::figures).collect());
-    let mut blocks = vec![Block::Remark(vec![Ink::plain(remark)]), figures];
-    let stepless = worksheet.tasks.iter().filter(|task| task.step.is_none());
-    let stepless: Vec<Name> = stepless.map(|task| task.name.clone()).collect();
-    blocks.extend(workings(exercise, Vec::new(), &stepless));
-    Section::new("Answers", blocks)
+    Section::new("Answers", vec![Block::Remark(vec![Ink::plain(remark)]), figures])
 }

@@ -1,6 +1,7 @@
 //! The lecturer's script: what to say, ask and expect at each step.
 
 use super::guides;
+use super::head::Head;
 use super::parts::{Block, Document, Kind, Section, Working, solution};
 use crate::export::ink::{self, Ink};
 use crate::export::problem::Problem;
@@ -13,8 +14,7 @@ pub fn notes(problem: &Problem) -> Document {
         |(place, step)| Section::of_step(exercise, place, step, blocks(exercise, place, step));
     Document {
         kind: Kind::Notes,
-        title: exercise.lesson.title.clone(),
-        subtitle: problem.subtitle("Lecturer's notes"),
+        head: Head::new(problem, "Lecturer's notes"),
         introduction: vec![vec![Ink::plain(&exercise.lesson.summary)]],
         sections: exercise.steps().enumerate().map(section).collect(),
     }

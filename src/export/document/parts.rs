@@ -1,6 +1,7 @@
 //! The sections and blocks that every kind of handout is made of.
 
 use super::figures::Figure;
+use super::head::Head;
 use crate::export::ink::{self, Ink, Line, Rgb};
 use crate::export::outline::Polygon;
 use crate::lesson::{Exercise, Step, Tone};
@@ -17,9 +18,7 @@ pub enum Kind {
 
 pub struct Document {
     pub kind: Kind,
-    pub title: String,
-    /// `Worksheet · Variant 7`
-    pub subtitle: String,
+    pub head: Head,
     pub introduction: Vec<Line>,
     pub sections: Vec<Section>,
 }
@@ -55,6 +54,16 @@ pub enum Block {
     /// Figures with this many lines of room to work.
     Blanks(Vec<Figure>, usize),
     Workings(Vec<Working>),
+    Question(Question),
+}
+
+/// A concept question, with room for its answer.
+pub struct Question {
+    /// What its answer goes by.
+    pub key: String,
+    pub ask: Line,
+    /// Empty if the answer is a number.
+    pub choices: Vec<Line>,
 }
 
 /// A diagram, in the pixels of an outline.

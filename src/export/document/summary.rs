@@ -1,6 +1,7 @@
 //! A student's revision sheet: the diagram, formulas, shapes, terms and common slips.
 
 use super::guides;
+use super::head::Head;
 use super::parts::{Block, Document, Kind, Section};
 use crate::export::glossary::Glossary;
 use crate::export::ink::{self, Ink, Line, Rgb};
@@ -79,8 +80,8 @@ pub fn summary(problem: &Problem) -> Document {
             vec![table(&["in", "the slip, and what to do"], rows)],
         ));
     }
-    let (title, subtitle) = (lesson.title.clone(), "Revision sheet".to_owned());
-    Document { kind: Kind::Summary, title, subtitle, introduction: Vec::new(), sections }
+    let head = Head { subtitle: "Revision sheet".to_owned(), ..Head::of_paper(problem) };
+    Document { kind: Kind::Summary, head, introduction: Vec::new(), sections }
 }
 
 fn table(headings: &[&str], rows: impl Iterator<Item = Vec<Line>>) -> Block {

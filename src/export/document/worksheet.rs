@@ -2,47 +2,29 @@
 
 use std::collections::HashSet;
 
-use super::figures::{self, Grid};
-use super::guides;
+use super::figures::{self, Field, Figure, Grid};
+use super::head::{self, Head};
 use super::parts::{Block, Document, Kind, Section, formula};
+use super::{concepts, guides};
 use crate::export::glossary::Glossary;
 use crate::export::ink::{self, Ink, Line};
-use crate::export::problem::Problem;
+use crate::export::problem::{Problem, Purpose};
 use crate::export::worksheet::{Task, Worksheet};
-use crate::figure;
 use crate::lesson::{Operand, Prose, Step};
-use crate::sheet::{Name, Value};
-use crate::spelling::counted;
+use crate::sheet::{Cell, Matrix, Name, Value};
 use crate::view::picture::Numbers;
 use crate::view::transcript;
 
 pub fn worksheet(problem: &Problem) -> Document {
     let Problem { worksheet, .. } = problem;
-    let exercise = &worksheet.exercise;
-    let matrices = worksheet.without_telling_labels();
-    let grid = |name: &Name| {
-        let (_, matrix) = matrices.iter().find(|(other, _)| other == name)?;
-        Some(Grid::new(
-            exercise,
-            &Numbers::new(&Operand::new(name), matrix, worksheet.decimals(name)),
-        ))
-    };
-    let mut given = Vec::new();
-    for name in &worksheet.given {
-        match exercise.sheet.value(name) {
-            Ok(Value::Word(word)) => given.push(figures::word(exercise, name, word)),
-            _ => given.extend(grid(name).into_iter().flat_map(Grid::figures)),
-        }
-    }
-    given.sort_by_key(|figure| matches!(figure, figures::Figure::Setting(..)));
-    let mut sections = vec![Section::new("Given", vec![Block::Figures(given)])];
-    sections.retain(|_| !worksheet.given.is_empty());
-
+    let (exercise, has_hints) = (&worksheet.exercise, problem.purpose != Purpose::Exam);
+    let mut sections = Vec::new();
     let diagrams = guides::new_diagrams(exercise, 0);
-    sections.splice(
-        ..0,
-        (!diagrams.is_empty()).then(|| Section::new("The whole computation", diagrams)),
-    );
+    if has_hints && !diagrams.is_empty() {
+        sections.push(Section::new("The whole computation", diagrams));
+    }
+    let matrices = worksheet.without_telling_labels();
+    sections.extend(given(worksheet, &matrices));
 
     let mut equations = HashSet::new();
     let mut glossary = Glossary::default();
@@ -50,48 +32,88 @@ pub fn worksheet(problem: &Problem) -> Document {
         let step = task
             .step
             .map(|index| &exercise.lesson.steps[index])
-            .filter(|step| step.fill[0] == task.name);
+            .filter(|step| has_hints && step.fill[0] == task.name);
         let equation = step.and_then(|step| step.equation).filter(|&index| equations.insert(index));
         let equation = equation
             .map(|index| guides::equation(exercise, &exercise.lesson.equations[index], &[]));
         let mut blocks = Vec::from_iter(equation);
-        blocks.extend(task.names().filter_map(|name| formula(exercise, name)));
-        let remark = remark(worksheet, task, &mut glossary);
-        blocks.extend((!remark.is_empty()).then_some(Block::Remark(remark)));
+        blocks.extend(method(worksheet, task, has_hints.then_some(&mut glossary)));
+        if !task.helpers.is_empty() {
+            let helpers: Vec<&str> =
+                task.helpers.iter().map(|name| exercise.sheet.shown(name)).collect();
+            let (name, helpers) = (exercise.sheet.shown(&task.name), helpers.join(", "));
+            let remark = format!("The marks are for {name}, not for {helpers}.");
+            blocks.push(Block::Remark(vec![Ink::plain(remark)]));
+        }
         blocks.extend(step.into_iter().flat_map(|step| guidance(worksheet, step)));
-        // Only a blank that earns a mark keeps its cell.
-        let blank = |grid: Grid| {
-            grid.with_slots(|slot, cell| {
-                (slot.figure, slot.cell) = (None, (cell.name == task.name).then(|| cell.clone()));
-            })
-        };
-        let blanks = task.names().filter_map(grid).flat_map(|grid| blank(grid).figures());
-        let marks = worksheet.sheet().cells(&task.name).count();
-        blocks.push(Block::Blanks(blanks.collect(), (marks / 2 + 2).clamp(3, 6)));
-        let (title, aside) = (title(worksheet, task), counted(marks, "mark"));
-        sections.push(Section { number: Some(place + 1), title, aside, blocks });
+        blocks.push(blanks(worksheet, task, &matrices));
+        sections.push(task_section(problem, place, blocks));
     }
-    let mut introduction = vec![vec![Ink::plain(instructions(worksheet))]];
+    sections.extend(problem.questions.iter().map(|concept| concepts::asked(exercise, concept)));
+
+    let mut introduction: Vec<Line> =
+        head::instructions(problem).into_iter().map(|words| vec![Ink::plain(words)]).collect();
     introduction.extend(problem.check.iter().map(|command| {
         let command = Ink { tone: crate::lesson::Tone::Code, ..Ink::plain(command) };
         let how = Ink::plain(" and press b twice, to type in every cell.");
-        vec![Ink::plain("To check your work, run "), command, how]
+        vec![Ink::plain("To check your work in a terminal, run "), command, how]
     }));
-    let (title, subtitle) = (exercise.lesson.title.clone(), problem.subtitle("Worksheet"));
-    Document { kind: Kind::Worksheet, title, subtitle, introduction, sections }
+    Document { kind: Kind::Worksheet, head: Head::of_paper(problem), introduction, sections }
 }
 
-/// How to answer, and what counts as right.
-pub fn instructions(worksheet: &Worksheet) -> String {
-    let digits = worksheet.exercise.digits;
-    let tolerance = figure::fixed(crate::marking::tolerance(digits), digits);
-    format!(
-        "Fill in every blank, to {}. You may round as you go, with halves away from zero: an \
-         answer is right within {tolerance} of the exact value, or of the one that rounding gives. \
-         Rows and columns count from 0, the row first. There are {} in all.",
-        counted(digits, "decimal"),
-        counted(worksheet.cells().count(), "mark"),
-    )
+/// The task at `place`, headed alike on the paper and in its key.
+pub(super) fn task_section(problem: &Problem, place: usize, blocks: Vec<Block>) -> Section {
+    let (worksheet, task) = (&problem.worksheet, &problem.worksheet.tasks[place]);
+    let mut aside = head::marks(worksheet.marks(task));
+    if task.weight != 1.0 && task.weight != worksheet.marks(task) {
+        aside += &format!(", {} a cell", task.weight);
+    }
+    Section { number: Some(place + 1), title: title(problem, task), aside, blocks }
+}
+
+/// The values that are printed, as `matrices` has them.
+pub fn given(worksheet: &Worksheet, matrices: &[(Name, Matrix)]) -> Option<Section> {
+    let exercise = &worksheet.exercise;
+    let mut given = Vec::new();
+    for name in &worksheet.given {
+        match exercise.sheet.value(name) {
+            Ok(Value::Word(word)) => given.push(figures::word(exercise, name, word)),
+            _ => given.extend(grid(worksheet, name, matrices).into_iter().flat_map(Grid::figures)),
+        }
+    }
+    given.sort_by_key(|figure| matches!(figure, Figure::Setting(..)));
+    (!given.is_empty()).then(|| Section::new("Given", vec![Block::Figures(given)]))
+}
+
+/// A task's formulas, which say what is asked. With a glossary, also how to read them.
+pub fn method(worksheet: &Worksheet, task: &Task, glossary: Option<&mut Glossary>) -> Vec<Block> {
+    let formulas = task.names().filter_map(|name| formula(&worksheet.exercise, name));
+    let remark = glossary.map(|glossary| remark(worksheet, task, glossary));
+    formulas.chain(remark.filter(|words| !words.is_empty()).map(Block::Remark)).collect()
+}
+
+fn grid(worksheet: &Worksheet, name: &Name, matrices: &[(Name, Matrix)]) -> Option<Grid> {
+    let (_, matrix) = matrices.iter().find(|(other, _)| other == name)?;
+    let numbers = Numbers::new(&Operand::new(name), matrix, worksheet.decimals(name));
+    Some(Grid::new(&worksheet.exercise, &numbers))
+}
+
+fn blanks(worksheet: &Worksheet, task: &Task, matrices: &[(Name, Matrix)]) -> Block {
+    let sheet = worksheet.sheet();
+    let field = |cell: &Cell| {
+        let mut label = sheet.shown(&cell.name).to_owned();
+        if !sheet.matrix(&cell.name).is_ok_and(Matrix::is_scalar) {
+            label += &format!(", row {}, column {}", cell.row, cell.column);
+        }
+        Field { address: sheet.address(cell), label, is_marked: cell.name == task.name }
+    };
+    let mut figures = Vec::new();
+    for grid in task.names().filter_map(|name| grid(worksheet, name, matrices)) {
+        let blank =
+            grid.with_slots(|slot, cell| (slot.figure, slot.field) = (None, Some(field(cell))));
+        figures.extend(blank.figures());
+    }
+    Block::Blanks(figures, (sheet.cells(&task.name).count() / 2 + 2).clamp(3, 6))
 }
 
 /// The step's terms and its prediction, where they give nothing away.
@@ -116,10 +138,11 @@ fn guidance(worksheet: &Worksheet, step: &Step) -> Vec<Block> {
     blocks
 }
 
-/// The step's title, unless it takes something from the sheet.
-fn title(worksheet: &Worksheet, task: &Task) -> Line {
-    let exercise = &worksheet.exercise;
-    let step = task.step.map(|index| &exercise.lesson.steps[index]);
+/// The step's title, unless it takes something from the sheet or would be a hint in an exam.
+fn title(problem: &Problem, task: &Task) -> Line {
+    let exercise = &problem.worksheet.exercise;
+    let step = task.step.filter(|_| problem.purpose != Purpose::Exam);
+    let step = step.map(|index| &exercise.lesson.steps[index]);
     match step.filter(|step| step.title.formulas().is_empty() && step.fill[0] == task.name) {
         Some(step) => ink::line(exercise, &exercise.wording(&step.title)),
         None => {
@@ -142,11 +165,5 @@ fn remark(worksheet: &Worksheet, task: &Task, glossary: &mut Glossary) -> Line {
         [vec![Ink::plain("For example, ")], ink::code(exercise, &rule), vec![Ink::plain(".")]]
             .concat()
     }));
-    if !task.helpers.is_empty() {
-        let helpers: Vec<&str> =
-            task.helpers.iter().map(|name| exercise.sheet.shown(name)).collect();
-        let (name, helpers) = (exercise.sheet.shown(&task.name), helpers.join(", "));
-        sentences.push(vec![Ink::plain(format!("The marks are for {name}, not for {helpers}."))]);
-    }
     sentences.join(&Ink::plain(" "))
 }

@@ -1,5 +1,6 @@
 //! Matrices as tables, and curves as drawings within the page.
 
+use super::form;
 use super::words::ink;
 use crate::export::document::{Curves, Dots, Figure, Grid, Label, Slot};
 use crate::export::ink::{Rgb, escaped};
@@ -54,7 +55,10 @@ fn table(grid: &Grid) -> String {
 }
 
 fn slot(slot: &Slot) -> String {
-    let Some(figure) = &slot.figure else { return "<td class=\"blank\"></td>".to_owned() };
+    let Some(figure) = &slot.figure else {
+        let field = slot.field.as_ref().map(form::field).unwrap_or_default();
+        return format!("<td class=\"blank\">{field}</td>");
+    };
     let cell =
         slot.cell.as_ref().map(|cell| format!(" data-cell=\"{}\"", escaped(&cell.to_string())));
     let shade = slot.shade.map(|shade| format!(";background-color:#{shade}"));

@@ -1,31 +1,30 @@
-//! A worksheet whose blanks mark themselves, against a hidden tab of the accepted values.
+//! A worksheet whose blanks mark themselves, by way of hidden tabs.
 
 use anyhow::Result;
 use rust_xlsxwriter::{Format, Formula, ProtectionOptions};
 
-use super::tab::{Place, Tab, at_right, field, finite, number, plain, with_decimals, workbook};
-use crate::export::accepted::Accepted;
-use crate::export::document;
+use super::key::{FOLLOWS, Key, RIGHT, WRONG};
+use super::tab::{Place, Tab, at_right, field, finite, plain, with_decimals, workbook};
+use crate::export::document::{self, Head};
 use crate::export::glossary::Glossary;
-use crate::export::ink::Rgb;
-use crate::export::problem::Problem;
-use crate::sheet::{Cell, Matrix, Name, Value};
+use crate::export::ink::{Line, Rgb};
+use crate::export::problem::{Concept, Problem, Purpose, letter};
+use crate::lesson::Exercise;
+use crate::sheet::{Matrix, Name, Value};
 
-const RIGHT: &str = "\"✓\"";
-const WRONG: &str = "\"✗\"";
-
-/// For an exam nothing is marked, and the workbook holds no answers.
+/// Only practice is marked. Any other workbook holds no answers.
 pub fn blanks(problem: &Problem) -> Result<Vec<u8>> {
     let worksheet = &problem.worksheet;
     let (exercise, sheet) = (&worksheet.exercise, worksheet.sheet());
-    let mut tab = Tab::titled("Worksheet", exercise, &problem.subtitle("Worksheet"))?;
-    tab.remark(&document::instructions(worksheet))?;
-    if worksheet.has_masked_answer() {
-        tab.remark("For a cell that is -∞, type the word masked.")?;
+    let has_hints = problem.purpose != Purpose::Exam;
+    let mut tab = Tab::titled("Worksheet", &Head::of_paper(problem))?;
+    for paragraph in document::instructions(problem) {
+        tab.remark(&paragraph)?;
     }
-    let new_key =
-        || Key { accepted: Accepted::new(worksheet), tab: Tab::new("Key"), last_column: 0 };
-    let mut key = problem.check.is_some().then(new_key);
+    let mut key = (problem.purpose == Purpose::Practice).then(|| Key::new(worksheet));
+    if key.is_some() {
+        tab.remark("(✓) is right given your own earlier answers. It earns the mark, unless it rests on two matrices that are mostly wrong.")?;
+    }
     let score = Place::new(tab.row, 0);
     tab.row += 1;
 
@@ -43,14 +42,19 @@ pub fn blanks(problem: &Problem) -> Result<Vec<u8>> {
     for task in &worksheet.tasks {
         for (name, matrix) in task.names().filter_map(|name| Some((name, matrix(name)?))) {
             tab.heading(exercise, name, true)?;
-            if let Some(entry) = sheet.entry(name).filter(|entry| entry.formula().is_some()) {
+            if let Some(entry) =
+                sheet.entry(name).filter(|entry| has_hints && entry.formula().is_some())
+            {
                 tab.remark(&glossary.explain(sheet, entry).join(" ").replace('`', ""))?;
             }
             let is_marked = *name == task.name;
             if !is_marked {
                 tab.remark("This earns no marks.")?;
-            } else if let Some(rule) = worksheet.example(task) {
+            } else if let Some(rule) = worksheet.example(task).filter(|_| has_hints) {
                 tab.remark(&format!("For example, {rule}."))?;
+            }
+            if is_marked && task.weight != 1.0 {
+                tab.remark(&format!("Each cell is worth {}.", document::marks(task.weight)))?;
             }
             let corner = tab.labels(matrix)?;
             let format = field(at_right(Rgb::of_value(exercise, name)));
@@ -58,13 +62,21 @@ pub fn blanks(problem: &Problem) -> Result<Vec<u8>> {
                 tab.put(corner.moved(cell.row, cell.column), "", &format)?;
             }
             if let Some(key) = key.as_mut().filter(|_| is_marked) {
-                key.mark(&mut tab, name, corner, matrix)?;
+                show_signs(&mut tab, corner, matrix.columns(), key.add_task(task, corner)?)?;
+                if std::mem::take(&mut key.is_partial) {
+                    tab.remark("These formulas are too long for a spreadsheet to follow a mistake through.")?;
+                }
             }
         }
     }
-    let Some(mut key) = key else { return workbook([tab]) };
-    let everything = format!("{}:{}", score.moved(1, 0), Place::new(tab.row, key.last_column));
-    let count = format!("COUNTIF({everything},{RIGHT})&\" of {} right\"", key.tab.row);
+    for concept in &problem.questions {
+        let blank = question(&mut tab, exercise, concept)?;
+        if let Some(key) = &mut key {
+            show_signs(&mut tab, blank, 1, vec![key.add_question(concept, blank)?])?;
+        }
+    }
+    let Some(key) = key else { return workbook([tab]) };
+    let count = format!("{}&\" of {}\"", key.score(), document::marks(problem.marks()));
     tab.put(score, Formula::new(count), &plain(Rgb::BLACK).set_bold().set_font_size(12))?;
     // The accepted values belong to these numbers, so only the blanks can be changed.
     tab.sheet.protect_with_options(&ProtectionOptions {
@@ -73,8 +85,7 @@ pub fn blanks(problem: &Problem) -> Result<Vec<u8>> {
         edit_scenarios: true,
         ..Default::default()
     });
-    key.tab.sheet.set_very_hidden(true);
-    workbook([tab, key.tab])
+    workbook([tab].into_iter().chain(key.tabs()?))
 }
 
 fn given(tab: &mut Tab, matrix: &Matrix, colour: Rgb, decimals: usize) -> Result<()> {
@@ -89,51 +100,39 @@ fn given(tab: &mut Tab, matrix: &Matrix, colour: Rgb, decimals: usize) -> Result
     Ok(())
 }
 
-/// The hidden tab, with a row of accepted values for each blank.
-struct Key {
-    accepted: Accepted,
-    tab: Tab,
-    /// Of the ticks and crosses.
-    last_column: usize,
+/// Returns the place of its blank.
+fn question(tab: &mut Tab, exercise: &Exercise, concept: &Concept) -> Result<Place> {
+    let words = |line: &Line| line.iter().map(|ink| &*ink.text).collect::<String>();
+    let asked = document::question(exercise, concept);
+    let title =
+        format!("{} ({})", document::question_title(concept), document::marks(concept.marks));
+    tab.row += 1;
+    tab.line(&title, &plain(Rgb::BLACK).set_bold().set_font_size(12))?;
+    tab.remark(&words(&asked.ask))?;
+    for (place, choice) in asked.choices.iter().enumerate() {
+        tab.remark(&format!("({}) {}", letter(place), words(choice)))?;
+    }
+    let (label, blank) = (Place::new(tab.row, 0), Place::new(tab.row, 1));
+    tab.put(
+        label,
+        if asked.choices.is_empty() { "Number" } else { "Letter" },
+        &at_right(Rgb::GREY),
+    )?;
+    tab.put(blank, "", &field(at_right(Rgb::BLACK)))?;
+    tab.row += 1;
+    Ok(blank)
 }
 
-impl Key {
-    /// Puts a tick or a cross for each blank in a block beside the matrix, and colours the blank.
-    fn mark(&mut self, tab: &mut Tab, name: &Name, corner: Place, matrix: &Matrix) -> Result<()> {
-        let (rows, columns) = matrix.cells.dim();
-        let beside = corner.moved(0, columns);
-        for (row, column) in ndarray::indices((rows, columns)) {
-            let cell = Cell::new(name.clone(), row, column);
-            let formula = self.formula(&cell, corner.moved(row, column))?;
-            tab.put(beside.moved(row, column), formula, &at_right(Rgb::GREY))?;
-        }
-        let range = [corner, corner.moved(rows - 1, columns - 1)];
-        for (sign, colour) in [(RIGHT, 0xCDEFD6), (WRONG, 0xFBD5D5)] {
-            let format = Format::new().set_background_color(colour);
-            tab.highlight(range, &format!("{beside}={sign}"), format)?;
-        }
-        self.last_column = self.last_column.max(beside.column + columns);
-        Ok(())
+/// Puts the blanks' ticks and crosses in a block beside them, and colours the blanks to match.
+fn show_signs(tab: &mut Tab, corner: Place, columns: usize, signs: Vec<Formula>) -> Result<()> {
+    let (beside, rows) = (corner.moved(0, columns), signs.len() / columns);
+    for (place, sign) in signs.into_iter().enumerate() {
+        tab.put(beside.moved(place / columns, place % columns), sign, &at_right(Rgb::GREY))?;
     }
-
-    /// It has one form for every cell, masked or not, so that reading it tells nothing.
-    fn formula(&mut self, cell: &Cell, blank: Place) -> Result<Formula> {
-        let (first, values) = (Place::new(self.tab.row, 0), self.accepted.values(cell));
-        for (column, &value) in values.iter().enumerate() {
-            self.tab.put(first.moved(0, column), finite(value), &plain(Rgb::BLACK))?;
-        }
-        self.tab.row += 1;
-        let key = format!("Key!{first}:{}", first.moved(0, values.len() - 1));
-        let tolerance = number(self.accepted.tolerance() * (1.0 + 1e-9));
-        let mut is_near = format!("SUMPRODUCT(--(ABS({key}-{blank})<={tolerance}))>0");
-        if self.accepted.floor(cell) == 0.0 {
-            is_near = format!("AND({is_near},{blank}>=0)");
-        }
-        let is_masked = format!(
-            "AND(Key!{first}<-1E+80,OR(LOWER({blank})=\"masked\",{blank}=\"-inf\",{blank}=\"-∞\"))"
-        );
-        Ok(Formula::new(format!(
-            "IF(ISBLANK({blank}),\"\",IF(IFERROR(IF(ISNUMBER({blank}),{is_near},{is_masked}),FALSE),{RIGHT},{WRONG}))"
-        )))
+    let range = [corner, corner.moved(rows - 1, columns - 1)];
+    for (sign, colour) in [(RIGHT, 0xCDEFD6), (FOLLOWS, 0xFFF1B8), (WRONG, 0xFBD5D5)] {
+        let format = Format::new().set_background_color(colour);
+        tab.highlight(range, &format!("{beside}={sign}"), format)?;
     }
+    Ok(())
 }

@@ -8,6 +8,30 @@ use crate::sheet::{Cell, Name, Operator, Spreadsheet, Work};
 /// Each value's tab, and the place of its first cell.
 pub type Layout = HashMap<Name, (&'static str, Place)>;
 
+/// The longest formula that Excel takes, and the most arguments of one function, less CHOOSE's index.
+pub const MAX_FORMULA: usize = 8192;
+const MAX_ARGUMENTS: usize = 254;
+
+/// A call of a function such as MAX, which gives the same when it is taken in parts.
+pub fn call(function: &str, arguments: Vec<String>) -> String {
+    if arguments.len() <= MAX_ARGUMENTS {
+        return format!("{function}({})", arguments.join(","));
+    }
+    let parts = arguments.chunks(MAX_ARGUMENTS).map(|part| call(function, part.to_vec()));
+    call(function, parts.collect())
+}
+
+/// The option at `index`, from 0.
+fn choose(index: &str, options: &[String]) -> String {
+    if options.len() <= MAX_ARGUMENTS {
+        return format!("CHOOSE({index}+1,{})", options.join(","));
+    }
+    let within = format!("MOD({index},{MAX_ARGUMENTS})");
+    let parts: Vec<String> =
+        options.chunks(MAX_ARGUMENTS).map(|part| choose(&within, part)).collect();
+    choose(&format!("INT(({index})/{MAX_ARGUMENTS})"), &parts)
+}
+
 /// How strongly a piece of a formula holds together.
 const SUM: u8 = 1;
 const PRODUCT: u8 = 2;
@@ -20,11 +44,13 @@ pub struct Translator<'a> {
     tab: &'static str,
     /// The values that they have referred to so far.
     pub mentioned: HashSet<Name>,
+    /// The decimals to which each step within a formula is rounded, as on paper.
+    pub digits_of_steps: Option<usize>,
 }
 
 impl<'a> Translator<'a> {
     pub fn new(layout: &'a Layout, tab: &'static str) -> Self {
-        Self { layout, tab, mentioned: HashSet::new() }
+        Self { layout, tab, mentioned: HashSet::new(), digits_of_steps: None }
     }
 
     pub fn formula(&mut self, work: &Work) -> String {
@@ -38,10 +64,10 @@ impl<'a> Translator<'a> {
             Work::Cell(cell, _) => (self.range(cell, cell), WHOLE),
             Work::Number(value) => (number(*value), if *value < 0.0 { 0 } else { WHOLE }),
             Work::Chosen { index, options } => {
-                let index = self.written(index, SUM) + "+1";
+                let index = self.written(index, SUM);
                 let text = match self.block(options) {
-                    Some(range) => format!("INDEX({range},{index})"),
-                    None => format!("CHOOSE({index},{})", self.listed(options, ",", 0)),
+                    Some(range) => format!("INDEX({range},{index}+1)"),
+                    None => choose(&index, &self.each(options, 0)),
                 };
                 (text, WHOLE)
             }
@@ -50,8 +76,18 @@ impl<'a> Translator<'a> {
         if strength < needed { format!("({text})") } else { text }
     }
 
+    fn each(&mut self, works: &[Work], needed: u8) -> Vec<String> {
+        let operand = |work: &Work| match self.digits_of_steps {
+            Some(digits) if matches!(work.plain(), Work::Apply(..)) => {
+                format!("ROUND({},{digits})", self.written(work, 0))
+            }
+            _ => self.written(work, needed),
+        };
+        works.iter().map(operand).collect()
+    }
+
     fn listed(&mut self, works: &[Work], between: &str, needed: u8) -> String {
-        works.iter().map(|work| self.written(work, needed)).collect::<Vec<_>>().join(between)
+        self.each(works, needed).join(between)
     }
 
     fn operation(&mut self, operator: Operator, operands: &[Work]) -> (String, u8) {
@@ -75,11 +111,11 @@ impl<'a> Translator<'a> {
             Operator::Max => "MAX",
         };
         let range = block.filter(|_| !matches!(operator, Operator::Other(_)));
-        (format!("{function}({})", range.unwrap_or_else(|| self.listed(operands, ",", 0))), WHOLE)
+        (call(function, range.map_or_else(|| self.each(operands, 0), |range| vec![range])), WHOLE)
     }
 
     fn between(&mut self, operands: &[Work], sign: &str, strength: u8) -> (String, u8) {
-        let left = self.written(&operands[0], strength);
+        let left = self.listed(&operands[..1], sign, strength);
         (left + sign + &self.listed(&operands[1..], sign, strength + 1), strength)
     }
 
@@ -127,6 +163,19 @@ mod tests {
         assert_eq!(translated("x - (x - 1) / (2 * x)"), "B2-(B2-1)/(2*B2)");
         assert_eq!(translated("2 ^ x ^ 2 * (x > 0)"), "2^(B2^2)*IF(B2>0,1,0)");
         assert_eq!(translated("round(x % 2, 1) != -x"), "IF(ROUND(MOD(B2,2),1)<>(-B2),1,0)");
+    }
+
+    #[test]
+    fn no_function_has_more_than_255_arguments() {
+        let many: Vec<String> = (0..300).map(|number| number.to_string()).collect();
+        let (first, rest) = (many[..254].join(","), many[254..].join(","));
+        assert_eq!(call("MAX", many.clone()), format!("MAX(MAX({first}),MAX({rest}))"));
+        assert_eq!(
+            choose("B2", &many),
+            format!(
+                "CHOOSE(INT((B2)/254)+1,CHOOSE(MOD(B2,254)+1,{first}),CHOOSE(MOD(B2,254)+1,{rest}))"
+            )
+        );
     }
 
     #[test]

@@ -5,16 +5,14 @@ use std::collections::HashSet;
 use anyhow::Result;
 use rust_xlsxwriter::Format;
 
-use super::formula::{Layout, Translator};
+use super::formula::{Layout, MAX_FORMULA, Translator};
 use super::tab::{Tab, field, finite, number, plain, with_decimals, workbook};
+use crate::export::document::Head;
 use crate::export::ink::Rgb;
 use crate::export::problem::Problem;
 use crate::export::worksheet::{Worksheet, check_size, role};
 use crate::lesson::Role;
 use crate::sheet::{Entry, Formula, Name, Value};
-
-/// The longest formula that Excel takes.
-const MAX_FORMULA: usize = 8192;
 
 pub fn live(problem: &Problem) -> Result<Vec<u8>> {
     let worksheet = &problem.worksheet;
@@ -26,8 +24,8 @@ pub fn live(problem: &Problem) -> Result<Vec<u8>> {
     let wanted = sheet.sources(&shown);
     check_size(sheet, wanted.iter())?;
 
-    let subtitle = problem.subtitle("Live formulas");
-    let titled = |name| Tab::titled(name, exercise, &subtitle);
+    let head = Head::new(problem, "Live formulas");
+    let titled = |name| Tab::titled(name, &head);
     let mut tabs = [titled("Lesson")?, titled("Demonstrations")?];
     tabs[0].remark("Change a boxed number, and everything after it follows. Select any other cell to see its formula.")?;
     let mut layout = Layout::new();

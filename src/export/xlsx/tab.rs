@@ -8,6 +8,7 @@ use rust_xlsxwriter::{
     FormatBorder, IntoExcelData, Workbook, Worksheet, utility,
 };
 
+use crate::export::document::Head;
 use crate::export::ink::Rgb;
 use crate::lesson::Exercise;
 use crate::sheet::{Matrix, Name};
@@ -90,10 +91,14 @@ impl Tab {
         Self { name, sheet, row: 0, last_column: 1 }
     }
 
-    pub fn titled(name: &'static str, exercise: &Exercise, subtitle: &str) -> Result<Self> {
+    pub fn titled(name: &'static str, head: &Head) -> Result<Self> {
         let mut tab = Self::new(name);
-        tab.line(&exercise.lesson.title, &plain(Rgb::BLACK).set_bold().set_font_size(16))?;
-        tab.line(subtitle, &plain(Rgb::GREY).set_bold())?;
+        tab.line(&head.title, &plain(Rgb::BLACK).set_bold().set_font_size(16))?;
+        tab.line(&head.subtitle, &plain(Rgb::GREY).set_bold())?;
+        tab.remark(&head.details)?;
+        if let Some(student) = &head.student {
+            tab.line(student, &plain(Rgb::BLACK).set_bold())?;
+        }
         Ok(tab)
     }
 
@@ -113,7 +118,7 @@ impl Tab {
         Ok(())
     }
 
-    fn line(&mut self, text: &str, format: &Format) -> Result<()> {
+    pub fn line(&mut self, text: &str, format: &Format) -> Result<()> {
         self.row += 1;
         self.put(Place::new(self.row - 1, 0), printable(text), format)
     }
