@@ -133,6 +133,36 @@ fn the_smallest_failing_input_is_shown_with_its_free_cells() {
 }
 
 #[test]
+fn a_bug_that_needs_two_heads_is_shown_on_a_small_input() {
+    if !has_numpy("small cases have several heads") {
+        return;
+    }
+    let (home, _) = solved("plain");
+    home.write(
+        "xl_layer.py",
+        solution("plain", "xl_layer").replace("*blocks)]", "*blocks)][::-1]"),
+    );
+    let report = check(&home, "xl_layer");
+    assert!(report["feedback"].as_str().unwrap().contains("fails: x (1, 6),"), "{report}");
+}
+
+#[test]
+fn a_nan_gets_a_list_of_causes_only_if_no_slip_is_named() {
+    if !has_numpy("a nan is explained once") {
+        return;
+    }
+    for (name, old, new, is_listed) in [
+        ("causal_mask", "np.where(visible, scores, -np.inf)", "scores + ~visible * -np.inf", true),
+        ("layer_norm", " + 1e-5", "", false),
+    ] {
+        let home = Home::with(&format!("{name}.py"), solution("plain", name).replace(old, new));
+        let feedback = check(&home, name)["feedback"].to_string();
+        assert!(feedback.contains("is nan"), "{feedback}");
+        assert_eq!(feedback.contains("a mask is multiplied by -inf"), is_listed, "{feedback}");
+    }
+}
+
+#[test]
 fn a_missing_python_or_numpy_is_no_verdict() {
     let home = Home::with("softmax.py", solution("plain", "softmax"));
     let message = home.refusal(&["code", "check", "softmax.py", "--python", "./none"]);

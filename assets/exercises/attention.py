@@ -1,6 +1,7 @@
 """Causal attention.
 
-Work it by hand first: `byhand learn attention`. Leave the arguments unchanged.
+Work it by hand first: `byhand learn attention`.
+Do not write into the arrays that you are given.
 Your earlier work can be imported: `from softmax import softmax`.
 """
 

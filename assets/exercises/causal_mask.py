@@ -1,6 +1,7 @@
 """A causal mask, with memory.
 
-Work it by hand first: `byhand learn memory`. Leave the arguments unchanged.
+Work it by hand first: `byhand learn memory`.
+Do not write into the arrays that you are given.
 """
 
 import numpy as np
@@ -11,6 +12,7 @@ def causal_mask(scores: np.ndarray) -> np.ndarray:
 
     The first N - L keys are memory, and the last L are the queries' own tokens.
     Every query sees all the memory and itself, and the last sees every key.
+    A very low score, such as -1e9, will do in place of -inf.
 
     scores:  (..., L, N)  a row for each query and a column for each key; N >= L
     returns: (..., L, N)

@@ -1,6 +1,7 @@
 """The loss.
 
-Work it by hand first: `byhand learn teacher-forcing`. Leave the arguments unchanged.
+Work it by hand first: `byhand learn teacher-forcing`.
+Do not write into the arrays that you are given.
 """
 
 import numpy as np

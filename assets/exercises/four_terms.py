@@ -1,6 +1,7 @@
 """The four terms of a score.
 
-Work it by hand first: `byhand learn xl`. Leave the arguments unchanged.
+Work it by hand first: `byhand learn xl`.
+Do not write into the arrays that you are given.
 """
 
 import numpy as np

@@ -1,6 +1,7 @@
 """Layer norm.
 
-Work it by hand first: `byhand learn block`. Leave the arguments unchanged.
+Work it by hand first: `byhand learn block`.
+Do not write into the arrays that you are given.
 """
 
 import numpy as np

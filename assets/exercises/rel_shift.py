@@ -1,6 +1,7 @@
 """The relative shift.
 
-Work it by hand first: `byhand learn shift`. Leave the arguments unchanged.
+Work it by hand first: `byhand learn shift`.
+Do not write into the arrays that you are given.
 """
 
 import numpy as np

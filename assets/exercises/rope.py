@@ -1,6 +1,7 @@
 """Rotary positions.
 
-Work it by hand first: `byhand learn rope`. Leave the arguments unchanged.
+Work it by hand first: `byhand learn rope`.
+Do not write into the arrays that you are given.
 """
 
 import numpy as np

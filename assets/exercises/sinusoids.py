@@ -1,6 +1,7 @@
 """Positions as waves.
 
-Work it by hand first: `byhand learn positions`. Leave the arguments unchanged.
+Work it by hand first: `byhand learn positions`.
+Do not write into the arrays that you are given.
 """
 
 import numpy as np

@@ -1,6 +1,7 @@
 """Scores into weights.
 
-Work it by hand first: `byhand learn attention`. Leave the arguments unchanged.
+Work it by hand first: `byhand learn attention`.
+Do not write into the arrays that you are given.
 """
 
 import numpy as np

@@ -1,6 +1,7 @@
 """Splitting into heads.
 
-Work it by hand first: `byhand learn heads`. Leave the arguments unchanged.
+Work it by hand first: `byhand learn heads`.
+Do not write into the arrays that you are given.
 """
 
 import numpy as np

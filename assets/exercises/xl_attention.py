@@ -1,6 +1,7 @@
 """Attention with memory.
 
-Work it by hand first: `byhand learn memory`. Leave the arguments unchanged.
+Work it by hand first: `byhand learn memory`.
+Do not write into the arrays that you are given.
 Your earlier work can be imported: `from rel_shift import rel_shift`.
 """
 
@@ -23,6 +24,7 @@ def xl_attention(
     Queries come from x. Keys and values come from the memory followed by x. Add
     the four terms, with the two that use r @ wr shifted as in rel_shift. Then
     divide by sqrt(e), mask the future, take the softmax and blend the values.
+    The argument v is not the values, so give those another name.
 
     x:              (..., L, d)  the segment
     memory:         (..., M, d)  the M >= 1 tokens before it

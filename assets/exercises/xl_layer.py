@@ -1,6 +1,7 @@
 """A whole layer.
 
-Work it by hand first: `byhand learn xl-layer`. Leave the arguments unchanged.
+Work it by hand first: `byhand learn xl-layer`.
+Do not write into the arrays that you are given.
 Your earlier work can be imported: `from xl_attention import xl_attention`.
 """
 

@@ -82,7 +82,13 @@ fn small_sizes(description: &Description) -> Vec<Sizes> {
         let count = |axes| shape(axes, &sizes, &[]).iter().product::<usize>();
         axes.chain([&description.returns.axes]).map(count).sum::<usize>()
     });
-    combinations.truncate(SMALL_CASES);
+    // A size that costs many cells, as the number of heads does, must still vary in a small case.
+    let larger = combinations.split_off(SMALL_CASES.min(combinations.len()));
+    for (name, &[least, _]) in &description.sizes {
+        if combinations.iter().all(|sizes| sizes[name] == least) {
+            combinations.extend(larger.iter().find(|sizes| sizes[name] > least).cloned());
+        }
+    }
     combinations
 }
 

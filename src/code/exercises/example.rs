@@ -104,12 +104,7 @@ impl Example {
     }
 }
 
-pub(super) fn wrong_cell(
-    case: &Case,
-    example: &Example,
-    comparison: &Comparison,
-    is_whole: bool,
-) -> String {
+pub(super) fn wrong_cell(case: &Case, example: &Example, comparison: &Comparison) -> String {
     let Cell { row, column, .. } = example.cell;
     let (expected, found) = (example.expected[[row, column]], comparison.found[[row, column]]);
     let subject = match example.place.trim_matches(['[', ']']) {
@@ -117,19 +112,26 @@ pub(super) fn wrong_cell(
         "" => format!("Cell [{row}, {column}]"),
         place => format!("Cell [{place}, {row}, {column}]"),
     };
-    let note = if found.is_nan() {
-        " A nan comes from 0 / 0, inf - inf, inf / inf, 0 * inf, or a negative number's root or log."
+    let [found, expected] = [found, expected].map(|cell| {
+        Example::figure(cell, if figure::is_whole(cell) { 0 } else { comparison.digits })
+    });
+    format!("{subject} is {found}, and should be {expected}.")
+}
+
+/// What the first wrong number suggests by itself, if anything. It follows [`wrong_cell`].
+pub(super) fn clue(example: &Example, comparison: &Comparison, is_whole: bool) -> &'static str {
+    let Cell { row, column, .. } = example.cell;
+    let (expected, found) = (example.expected[[row, column]], comparison.found[[row, column]]);
+    if found.is_nan() {
+        " A nan comes from 0 / 0, inf - inf, a negative number's root or log, inf / inf, or \
+         0 * inf, as when a mask is multiplied by -inf."
     } else if found == -expected && found.is_infinite() {
         " Set the cell to -inf. Multiplying by -inf turns a negative score into +inf."
     } else if is_whole && !figure::is_whole(expected) {
         " Your array holds integers, which drop every fraction."
     } else {
         ""
-    };
-    let [found, expected] = [found, expected].map(|cell| {
-        Example::figure(cell, if figure::is_whole(cell) { 0 } else { comparison.digits })
-    });
-    format!("{subject} is {found}, and should be {expected}.{note}")
+    }
 }
 
 pub(super) fn wrong_shape(found: &[usize], wanted: &[usize]) -> String {

@@ -1,7 +1,7 @@
 //! From what Python recorded to what the student is told.
 
 use super::cases::{self, Case, differences};
-use super::example::{Example, wrong_cell, wrong_shape};
+use super::example::{Example, clue, wrong_cell, wrong_shape};
 use super::records::{self, Outcome, Record, SECONDS_PER_CALL, Unable};
 use super::slips::{self, Evidence, Slip};
 use super::{ALL, Description};
@@ -170,13 +170,16 @@ impl Trial {
             &self.expected[index],
             self.found(index, call),
         );
+        report.slips = self.slips(index, calls);
         if let Some(Outcome::Array { shape, is_whole, .. }) = call.map(|call| &call.outcome) {
             report.finding = match &example.comparison {
-                Some(comparison) => wrong_cell(case, &example, comparison, *is_whole),
+                Some(comparison) if report.slips.is_empty() => {
+                    wrong_cell(case, &example, comparison) + clue(&example, comparison, *is_whole)
+                }
+                Some(comparison) => wrong_cell(case, &example, comparison),
                 None => wrong_shape(shape, &case.result_shape),
             };
         }
-        report.slips = self.slips(index, calls);
         report.example = Some(example);
         report
     }
