@@ -156,7 +156,7 @@ fn a_workbook_gives_the_mark_that_mark_gives() {
         return;
     }
     let is_term = |name: &str| ["A", "B", "C", "D"].contains(&name);
-    let students: [Slip; 7] = [
+    let students: [Slip; 8] = [
         &|name, j, x| if (name, j) == ("B", 1) { -x - 1.0 } else { x },
         &|name, j, x| if name == "B" { x + 0.37 * (j + 1) as f64 } else { x },
         &|name, _, x| if is_term(name) { 1.0 } else { x },
@@ -164,6 +164,7 @@ fn a_workbook_gives_the_mark_that_mark_gives() {
         &|name, _, x| if name == "S" { 0.0 } else { x },
         &|name, j, x| if (name, j) == ("B", 2) { 0.0 } else { x },
         &|name, _, x| if name == "Z" { x * 0.5 } else { x },
+        &|name, j, x| if (name, j) == ("A", 0) { x + 17.0 } else { x },
     ];
     let (desk, count) = (Desk::new(), if is_full() { 12 } else { 2 });
     let options = "--given dist,R,Q,K,V,Rp";

@@ -14,7 +14,7 @@ use crate::export::ink::Rgb;
 use crate::export::problem::{Concept, ConceptAnswer, letter};
 use crate::export::worksheet::{Task, Worksheet};
 use crate::marking::Marker;
-use crate::sheet::{Cell, Name, slips};
+use crate::sheet::{Cell, Entry, Name, slips};
 
 pub const RIGHT: &str = "\"✓\"";
 pub const FOLLOWS: &str = "\"(✓)\"";
@@ -27,7 +27,7 @@ const WEIGHT: usize = 2;
 const IS_RIGHT: usize = 3;
 /// It is right, given the student's earlier answers.
 const IS_FOLLOWING: usize = 4;
-/// It is a wrong zero, or made only of such, which would make later work trivial.
+/// It is a zero that nothing explains, or made only of such, which would make later work trivial.
 const IS_IDLE: usize = 5;
 const IS_WRONG: usize = 6;
 const EARNS: usize = 7;
@@ -40,7 +40,8 @@ pub struct Key<'a> {
     worksheet: &'a Worksheet,
     accepted: Accepted,
     marker: Marker,
-    ways: [Own<'a>; 2],
+    /// The first is exact.
+    ways: [Own<'a>; 3],
     rows: HashMap<Cell, usize>,
     tab: Tab,
     /// Whether some cell's formula was too long for it to be followed through.
@@ -54,7 +55,11 @@ impl<'a> Key<'a> {
             worksheet,
             accepted: Accepted::new(worksheet),
             marker: Marker::new(&worksheet.exercise),
-            ways: [Own::new(worksheet, "Exact", None), Own::new(worksheet, "Rounded", digits)],
+            ways: [
+                Own::new(worksheet, "Exact", None),
+                Own::new(worksheet, "Rounded", digits),
+                Own::new(worksheet, "Whole", None),
+            ],
             rows: worksheet.cells().zip(0..).collect(),
             tab: Tab::new("Key"),
             is_partial: false,
@@ -158,7 +163,12 @@ impl<'a> Key<'a> {
 
     pub fn tabs(self) -> Result<Vec<Tab>> {
         let typed = |cell: &Cell| Some(format!("Key!{}", Place::new(*self.rows.get(cell)?, TYPED)));
-        let mut tabs = self.ways.iter().map(|way| way.tab(typed)).collect::<Result<Vec<_>>>()?;
+        // A calculator keeps all the digits of a part such as P.exp, whatever is written down for it.
+        let is_part =
+            |cell: &Cell| self.worksheet.sheet().entry(&cell.name).is_some_and(Entry::is_part);
+        let typed_whole = |cell: &Cell| typed(cell).filter(|_| !is_part(cell));
+        let [exact, rounded, whole] = &self.ways;
+        let mut tabs = vec![exact.tab(typed)?, rounded.tab(typed)?, whole.tab(typed_whole)?];
         tabs.push(self.tab);
         tabs.iter_mut().for_each(|tab| _ = tab.sheet.set_very_hidden(true));
         Ok(tabs)
@@ -231,16 +241,23 @@ impl<'a> Key<'a> {
             && (self.marker.own_slip_values(cell).iter()).any(|(slip, value)| {
                 value.abs() <= self.accepted.tolerance() && is_habit(&slip.id)
             });
-        let if_zero = if zero_is_habit { "0".to_owned() } else { format!("1-{right}") };
         let flag = |operand: &Cell| Some(Place::new(*self.rows.get(operand)?, IS_IDLE).to_string());
         let flags: Option<Vec<String>> =
             self.worksheet.sheet().operands(cell).iter().map(flag).collect();
         let otherwise = flags
             .map(|flags| flags.join("*"))
-            .filter(|all| (1..MAX_FORMULA - 100).contains(&all.len()));
+            .filter(|all| (1..MAX_FORMULA / 3).contains(&all.len()));
+        let by_operands = otherwise.as_deref().unwrap_or("0");
+        let own = self.ways[0]
+            .results(cell)
+            .pop()
+            .filter(|own| own.len() < MAX_FORMULA / 2 && !self.answers_under(cell).is_empty());
+        let follows_as_zero = own.map_or("FALSE".to_owned(), |own| {
+            format!("IFERROR(ABS({own})<={},FALSE)", number(self.accepted.tolerance()))
+        });
         format!(
-            "IF(ISNUMBER({typed}),IF({typed}=0,{if_zero},{}),0)",
-            otherwise.as_deref().unwrap_or("0")
+            "IF(ISNUMBER({typed}),IF(AND({typed}=0,{right}=1),0,IF(AND({typed}=0,NOT({follows_as_zero})),{},{by_operands})),0)",
+            u8::from(!zero_is_habit)
         )
     }
 
