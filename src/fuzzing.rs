@@ -86,9 +86,8 @@ pub fn maths(bytes: &[u8]) -> bool {
     assert_eq!(kept(&maths::read(&text).to_string()), kept(&text));
 
     let section = Section::new("", vec![Block::Formula(vec![Ink::maths(&text)])]);
-    let (title, subtitle, introduction) = Default::default();
-    let page =
-        Document { kind: Kind::Notes, title, subtitle, introduction, sections: vec![section] };
+    let (head, introduction) = Default::default();
+    let page = Document { kind: Kind::Notes, head, introduction, sections: vec![section] };
     let (html, latex) = (html::article(&page), latex::body(&page));
     assert_eq!(html.matches("<span").count(), html.matches("</span>").count());
     assert_eq!(html.matches('<').count(), html.matches('>').count());

@@ -4,6 +4,7 @@ use crate::export::problem::{Problem, Purpose};
 use crate::figure;
 use crate::spelling::counted;
 
+#[derive(Default)]
 pub struct Head {
     pub title: String,
     /// `Worksheet · Variant 7`
