@@ -201,6 +201,48 @@ fn a_table_of_sinusoids_may_stand_alone_or_be_longer_than_the_text() {
 }
 
 #[test]
+fn positions_added_along_the_batch_are_caught_once_the_axes_are_fixed() {
+    let (first, second) = ([0.0, 1.0], [1f64.sin(), 1f64.cos()]);
+    let file = json!({"E": vec![[[0, 0]; 3]; 2], "X": [vec![first; 3], vec![second; 3]]});
+    assert_eq!(compare("positions", &file).1["conventions"]["axes"], "sequence-first");
+    assert_eq!(compare_with("positions", &file, "--set axes=batch-first").1["first"], "X");
+}
+
+#[test]
+fn gelu_and_silu_are_conventions() {
+    // Of 1 and -1: GELU by erf, GELU by tanh, and SiLU.
+    for outputs in [[0.841345, -0.158655], [0.841192, -0.158808], [0.731059, -0.268941]] {
+        let identity = [[1, 0], [0, 1]];
+        let file = json!({"N": [[1, -1]], "W1": identity, "W2": identity, "F": [outputs]});
+        let (status, report) = compare("block", &file);
+        assert_eq!((status, &report["conventions"]["activation"]), (0, &json!("smooth")));
+        assert_eq!(compare_with("block", &file, "--set activation=relu").1["first"], "F");
+    }
+}
+
+#[test]
+fn six_heads_may_have_the_slopes_of_alibis_own_code() {
+    let scores = |slope: f64| json!([[0, null], [-slope, 0]]);
+    let zeros = [[0; 12]; 2];
+    let mut slopes = [0.25, 0.0625, 0.015625, 0.00390625, 0.5, 0.125];
+    let file =
+        |slopes: [f64; 6]| json!({"heads": 6, "Q": zeros, "K": zeros, "Z": slopes.map(scores)});
+    let (status, report) = compare("alibi", &file(slopes));
+    assert_eq!((status, &report["conventions"]["slope"]), (0, &json!("paper")), "{report}");
+    slopes.swap(4, 5);
+    assert_eq!(compare("alibi", &file(slopes)).0, 1);
+}
+
+#[test]
+fn a_mask_that_forgets_the_memory_is_not_called_needless() {
+    let mut scores = Home::default().json(&["show", "memory"])["matrices"]["Z"].clone();
+    for (query, row) in scores.as_array_mut().unwrap().iter_mut().enumerate() {
+        row.as_array_mut().unwrap()[query + 1..].fill(Value::Null);
+    }
+    assert_eq!(compare("memory", &json!({"Z": scores})).1["slips"], json!(["no-memory-offset"]));
+}
+
+#[test]
 fn an_instructors_lesson_takes_a_batch_and_keeps_its_slips() {
     let lesson = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/examples/shaw.toml");
     let home = Home::default();

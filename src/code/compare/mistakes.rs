@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::file::Array;
+use super::file::{Array, MASK};
 use super::heads::share_of;
 use super::outline::Outline;
 use super::program::{Program, named, names_read};
@@ -65,6 +65,10 @@ pub fn all(outline: &Outline, reading: &Reading, memory: &Memory, array: &Array)
     all.extend(of_code(reading, array));
     all.extend(other_operands(&mut run, reading, &sources));
     all.retain(|mistake| mistake.names.iter().any(|name| sources.contains(owner(name))));
+    // Where a causal mask belongs, it may be misplaced, but it is no mistake to have one.
+    if reading.choices.iter().any(|c| c.name == MASK && c.word.starts_with("causal")) {
+        all.retain(|mistake| mistake.id != "mask-added");
+    }
     for mistake in &mut all {
         mistake.goes_further = mistake.names.iter().any(|name| !sources.contains(owner(name)));
     }
