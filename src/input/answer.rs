@@ -70,7 +70,11 @@ fn calculate(text: &str) -> Result<Expression> {
     let text = number::ascii(text).to_lowercase().replace("**", "^");
     let rest = text.trim().trim_start_matches(['=', '≈']);
     let mut calculator = Calculator { rest, depth: 0 };
-    let expression = calculator.sum()?;
+    let mut expression = calculator.sum()?;
+    // In `1×2 + 3 = 2 + 3 = 5` the first is the working, and the last is the answer.
+    while calculator.take("=≈").is_some() {
+        expression.value = calculator.sum()?.value;
+    }
     if !calculator.rest.trim().is_empty() {
         return Err(calculator.unexpected());
     }
