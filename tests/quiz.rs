@@ -228,3 +228,43 @@ fn a_look_at_other_numbers_keeps_the_place() {
     assert_eq!(terminal.see("step 1 of").press("  ").see("step 2 of").press("q").finish(), 0);
     assert_eq!(home.json(&["progress"])["lessons"]["xl"]["step"], 12);
 }
+
+const ONE_PRODUCT: &str = r#"
+format = 2
+title = "One product"
+steps = [{ stage = "Score", title = "A dot product", fill = ["S"] }]
+inputs.a.value = [[2, 3]]
+inputs.b.value = [[5, 7], [11, 13]]
+results.S.formula = "a @ b"
+"#;
+
+/// The quiz from its first question on a cell, where `typed` begins. Each cell is 2×5 + 3×5.
+fn from_the_first_cell(typed: &str) -> String {
+    let run = |typed: &str| {
+        let arguments = ["one.toml", "--seed", "1", "--set", "a=2,3", "--set", "b=5,5;5,5"];
+        plain_quiz(&Home::with("one.toml", ONE_PRODUCT), &arguments, typed)
+    };
+    let mut openings = (0..4).map(|count| "1\n".repeat(count));
+    let opening = openings.find(|typed| run(typed).contains("Work out S[")).unwrap();
+    run(&(opening + typed)).split_once("Work out S[").unwrap().1.to_owned()
+}
+
+#[test]
+fn a_question_mark_retraces_an_answer_only_if_it_is_wrong() {
+    let wrong = from_the_first_cell("9876?\n2 3\n5 8\n");
+    assert!(wrong.contains("That line differs.\nYou took 8 for b[1,"), "{wrong}");
+    let right = from_the_first_cell("25?\n");
+    assert!(right.contains("Right.") && !right.contains("Which numbers of a"), "{right}");
+    let left = from_the_first_cell("9876?\nq\n");
+    assert!(left.contains("Which numbers of a") && !left.contains("Question"), "{left}");
+}
+
+#[test]
+fn why_retraces_the_last_answer_and_comes_back() {
+    let said = from_the_first_cell("9876\nwhy\n2 3\n5 5\n10 16\n25\n");
+    let (search, after) = said.split_once("Back to: ").expect(&said);
+    assert!(search.contains("type why") && search.contains("That line differs."), "{said}");
+    assert_eq!(search.matches("Right.").count(), 2, "{said}");
+    assert!(after.contains("Right."), "{said}");
+    assert!(from_the_first_cell("25\nwhy\n").contains("no wrong number to retrace"));
+}

@@ -80,10 +80,11 @@ impl Together {
             (self.cell, self.lines) = (part, lines);
         } else {
             self.lines.clear();
-            self.cause = Some(match &line.source {
+            let cause = match &line.source {
                 Some(name) => self.misread(name, &line.wanted, &numbers),
                 None => self.miscalculated(&line, &numbers),
-            });
+            };
+            self.cause = Some(cause.trim_end().to_owned());
         }
         Ok(())
     }

@@ -39,12 +39,16 @@ pub fn quiz(lines: &mut Lines, mut sitting: Sitting) -> io::Result<()> {
             lines.say(feedback(&question, reply))?;
         }
         lines.say(warning)?;
+        let mut stays = true;
         match together::latest(&sitting) {
-            Some(search) if asks_why => _ = together::retrace(lines, search)?,
+            Some(search) if asks_why => stays = together::retrace(lines, search)?,
             Some(_) if number < count => lines.say([WHY])?,
             _ => {}
         }
         sitting.go_on();
+        if !stays {
+            break;
+        }
     }
     results(lines, &sitting)
 }
