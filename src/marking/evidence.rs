@@ -181,9 +181,15 @@ impl Explanation {
     fn is_restatement_of(&self, other: &Self) -> bool {
         let (Some(a), Some(b)) = (&self.work, &other.work) else { return false };
         let cells = |work: &Work| BTreeSet::from_iter(work.operands());
-        let is_alike = self.made_in == other.made_in && cells(a) == cells(b);
-        // Only the luck of small whole factors makes two different mistakes agree to every decimal.
+        let is_same_cell = self.made_in == other.made_in;
+        let is_alike = is_same_cell && cells(a) == cells(b);
+        // Two different mistakes agree to every decimal only by the luck of round numbers, or
+        // where a number is merely copied, and stands in several places.
+        let is_copy = matches!((a, b), (Work::Cell(..), Work::Cell(..)));
+        let is_lucky =
+            is_same_cell && (is_copy || self.id == "point-moved" || differ_in_a_one(a, b));
         let is_no_accident = !figure::same(figure::round(self.value, 3), self.value)
+            && !is_lucky
             && !has_whole_factor(a)
             && !has_whole_factor(b);
         let has_own_name = self.id != other.id && !slips::is_general(&self.id);
@@ -201,6 +207,18 @@ fn has_whole_factor(work: &Work) -> bool {
     let is_whole = |factor: &Work| matches!(factor, Work::Cell(_, x) if figure::is_whole(*x));
     let has_one = |term: &Work| matches!(term, Work::Apply(Operator::Multiply, both) if both.iter().any(is_whole));
     *operator == Operator::Add && terms.iter().any(has_one) || terms.iter().any(has_whole_factor)
+}
+
+/// Whether just one of two workings uses a cell that is 1, which a product hides.
+fn differ_in_a_one(a: &Work, b: &Work) -> bool {
+    fn ones(work: &Work) -> BTreeSet<&Cell> {
+        match work {
+            Work::Cell(cell, 1.0) => BTreeSet::from([cell]),
+            Work::Apply(_, operands) => operands.iter().flat_map(ones).collect(),
+            _ => BTreeSet::new(),
+        }
+    }
+    ones(a) != ones(b)
 }
 
 fn written(exact: &Work, answer: f64, digits: usize) -> Arithmetic {

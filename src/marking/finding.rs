@@ -86,7 +86,8 @@ pub(super) fn continuing(sentence: &str) -> String {
     let mut words = sentence.split(' ');
     let (first, second) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
     let is_subject = ["and", "was", "is", "or", "for"].contains(&second);
-    let is_word = first.len() > 2 && first.chars().skip(1).all(char::is_lowercase);
+    let is_word = first.trim_end_matches(',').len() > 2
+        && first.chars().skip(1).all(|c| c.is_lowercase() || c == ',');
     let is_short_word = ["It", "In", "Do"].contains(&first);
     let is_article = ["A", "An"].contains(&first) && !is_subject;
     let is_name = is_subject && first.len() == 3;

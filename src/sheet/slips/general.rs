@@ -65,9 +65,10 @@ pub const GENERAL: &[Known] = &[
     habit("norm-before-sum", ["The norm was applied before the residual was added.", "Add first, then normalise the sum."], &[
         "norm(x + y, gain, bias) => x + norm(y, gain, bias)",
     ]),
-    habit("shift-wrong-side", ["The shift padded or cut on the wrong side.", "The zeros go on the left, and it is the first row that is dropped."], &[
+    habit("shift-wrong-side", ["The shift padded, cut or slid on the wrong side.", "The zeros go on the left and the first row is dropped, which slides each row to the left."], &[
         "pad(x) => join(x, zeros(rows(x), 1))",
         "x[1:] => x[:-1]",
+        "shift(x) => flip(shift(flip(x.T).T).T).T",
     ]),
     habit("reshape-as-transpose", ["The matrix was transposed, not reshaped.", "A reshape keeps the reading order: row by row, left to right."], &[
         "reshape(x, columns(x), rows(x)) => x.T",

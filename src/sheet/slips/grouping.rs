@@ -1,6 +1,7 @@
 //! Brackets in the wrong place: an operation applied to too little or too much, or out of order.
 
-use super::misstep::{Misstep, PLAUSIBLE, Subject, UNUSUAL, habit, lapse, pair, replaced, sum};
+use super::misstep::{COMMON, PLAUSIBLE, UNUSUAL};
+use super::misstep::{Misstep, Subject, habit, lapse, pair, replaced, sum};
 use crate::sheet::Operator::{self, Add, Divide, Multiply, Negate, Power, Subtract};
 use crate::sheet::Work;
 
@@ -62,7 +63,8 @@ fn on_too_much(work: &Work) -> Vec<Misstep> {
         for &(kept, by) in sides {
             let joined = Work::Apply(*joint, replaced(terms, place, both[kept].clone()));
             let words = "{} was taken in too early, so that {} was applied to it as well.";
-            let weight = if place == kept { 2.0 * PLAUSIBLE } else { UNUSUAL };
+            // Going from left to right does this too: `a - b × c` as `(a - b) × c`.
+            let weight = if place >= kept { 2.0 * PLAUSIBLE } else { UNUSUAL };
             let misstep = habit("out-of-order", weight, words, pair(&joined, *operator, &both[by]));
             found.push(misstep.about(other).about(&both[by]));
         }
@@ -85,7 +87,15 @@ fn function_moved(work: &Work) -> Vec<Misstep> {
     {
         let early = Work::Apply(*inner, replaced(parts, 0, wrap(&parts[0])));
         let words = "The function was applied to {} alone, and the rest was done after it.";
-        found.push(habit("out-of-order", PLAUSIBLE, words, early).about(&parts[0]));
+        let weight = if parts.len() == 2 { PLAUSIBLE } else { UNUSUAL };
+        found.push(habit("out-of-order", weight, words, early).about(&parts[0]));
+        if let (Add, [before @ .., last]) = (inner, &parts[..])
+            && before.len() > 1
+        {
+            let late = pair(&wrap(&sum(before.to_vec())), Add, last);
+            let words = "{} was added after the function, and not inside it.";
+            found.push(habit("out-of-order", 2.0 * PLAUSIBLE, words, late).about(last));
+        }
         let each = Work::apply(*inner, parts.iter().map(&wrap));
         let words = "The function was applied to each part of {} by itself, not to the result.";
         found.push(
@@ -129,7 +139,7 @@ fn total_first(work: &Work) -> Vec<Misstep> {
         Work::Cell(cell, _) => Subject::Matrix(cell.name.clone()),
         _ => Subject::Words("the terms"),
     };
-    vec![habit("out-of-order", PLAUSIBLE, words, wrap(&total)).naming(subject)]
+    vec![habit("out-of-order", COMMON, words, wrap(&total)).naming(subject)]
 }
 
 /// For `exp(x)`, `-ln(x)`, `x^2` or `max(0, x)`: the `x`, and how to put something else in its place.

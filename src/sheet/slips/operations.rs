@@ -3,7 +3,8 @@
 use std::f64::consts::{E, PI};
 
 use super::misstep::{COMMON, PLAUSIBLE, RARE, UNUSUAL};
-use super::misstep::{Misstep, Subject, call, habit, negated, pair};
+use super::misstep::{Misstep, Subject, call, habit, lapse, negated, pair};
+use crate::figure;
 use crate::sheet::Operator::{Add, Divide, Max, Min, Multiply, Power, Subtract};
 use crate::sheet::Work::{self, Number};
 
@@ -98,6 +99,18 @@ fn power(x: &Work, y: &Work) -> Vec<Misstep> {
         left_out(PLAUSIBLE, "{} was not raised to its power.", x),
         other(RARE, "{} and its exponent changed places.", pair(y, Power, x)),
     ];
+    // A root of a round number is taken in the head, by counting zeros.
+    if matches!(x.value(), 100.0..) && figure::is_whole(x.value().log10()) && y.value() == 0.5 {
+        for factor in [0.1, 10.0] {
+            let root = Number(x.value().sqrt() * factor);
+            found.push(lapse(
+                "point-moved",
+                COMMON,
+                "The zeros in the root of {} were miscounted.",
+                root,
+            ));
+        }
+    }
     if y.value() == 2.0 {
         found.push(other(PLAUSIBLE, "The size of {} was taken, not its square.", size.clone()));
         if x.value() < 0.0 {
@@ -123,6 +136,7 @@ fn cut_at_zero(x: &Work) -> Vec<Misstep> {
 /// `whole` is the function called `name`, applied to `x`.
 fn function(name: &'static str, whole: &Work, x: &Work) -> Vec<Misstep> {
     let raised = |base: f64| pair(&Number(base), Power, x);
+    let e_to = |decimals| Number(figure::round(E, decimals));
     let in_base = |base: f64| pair(whole, Divide, &call("ln", &Number(base)));
     let squared = pair(x, Power, &Number(2.0));
     let near = match name {
@@ -130,6 +144,8 @@ fn function(name: &'static str, whole: &Work, x: &Work) -> Vec<Misstep> {
             (PLAUSIBLE, "10 to the power", raised(10.0)),
             (PLAUSIBLE, "2 to the power", raised(2.0)),
             (PLAUSIBLE, "e times the number", pair(&Number(E), Multiply, x)),
+            (PLAUSIBLE, "2.718 times the number", pair(&e_to(3), Multiply, x)),
+            (UNUSUAL, "2.72 times the number", pair(&e_to(2), Multiply, x)),
             (UNUSUAL, "the number to the power e", pair(x, Power, &Number(E))),
             (UNUSUAL, "exp of minus the number", call("exp", &negated(x))),
             (UNUSUAL, "exp of the number without its minus", call("exp", &call("abs", x))),
@@ -138,6 +154,7 @@ fn function(name: &'static str, whole: &Work, x: &Work) -> Vec<Misstep> {
             (RARE, "1 plus the number", pair(&Number(1.0), Add, x)),
             (UNUSUAL, "2.7 to the power", raised(2.7)),
             (UNUSUAL, "2.72 to the power", raised(2.72)),
+            (UNUSUAL, "2.718 to the power", pair(&e_to(3), Power, x)),
             (RARE, "3 to the power", raised(3.0)),
         ],
         "ln" => vec![

@@ -18,7 +18,8 @@ pub fn in_result(work: &Work, digits: usize) -> Vec<Misstep> {
     for decimals in 0..digits.min(4) {
         let short = Work::Number(figure::round(result, decimals));
         let words = "The result was rounded further than was asked.";
-        found.push(habit("rounded-early", PLAUSIBLE, words, short));
+        let weight = if decimals == 0 && digits > 2 { UNUSUAL } else { PLAUSIBLE };
+        found.push(habit("rounded-early", weight, words, short));
     }
     found
 }
