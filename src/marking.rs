@@ -1,5 +1,6 @@
 //! Marking an answer, and naming the mistake behind a wrong one.
 
+mod cached;
 mod derived;
 mod diagnosis;
 mod evidence;
@@ -8,6 +9,7 @@ mod follow;
 mod honest;
 mod marker;
 mod methods;
+mod tape;
 mod terms;
 mod together;
 mod typed;

@@ -14,6 +14,7 @@ mod names;
 mod node;
 mod operator;
 mod parse;
+mod preview;
 mod rule;
 pub mod slips;
 mod tiny;
@@ -174,16 +175,9 @@ impl Sheet {
     ) -> Result<Self, Error> {
         let mut rules = self.rules();
         for (name, formula) in formulas {
-            let source = Source::Formula(formula);
-            let definition = match self.entry(&name) {
-                Some(entry) => {
-                    Definition { source, written: None, ..entry.rule.definition.clone() }
-                }
-                None => Definition::new(name.clone(), source),
-            };
-            for rule in rule::compile(definition)? {
+            for rule in self.replacement(&name, formula)? {
                 let old = rules.iter().position(|old| old.definition.name == rule.definition.name);
-                let rule = Arc::new(Rule { is_replacement: rule.definition.name == name, ..rule });
+                let rule = Arc::new(rule);
                 match old {
                     Some(place) => rules[place] = rule,
                     None => rules.push(rule),
@@ -191,6 +185,17 @@ impl Sheet {
             }
         }
         Ok(self.rebuilt(rule::in_order(&rules)?, HashMap::new(), self.rounding))
+    }
+
+    /// The rules for `name` and its parts, if it had `formula`.
+    fn replacement(&self, name: &Name, formula: Formula) -> Result<Vec<Rule>, Error> {
+        let source = Source::Formula(formula);
+        let definition = match self.entry(name) {
+            Some(entry) => Definition { source, written: None, ..entry.rule.definition.clone() },
+            None => Definition::new(name.clone(), source),
+        };
+        let marked = |rule: Rule| Rule { is_replacement: rule.definition.name == *name, ..rule };
+        Ok(rule::compile(definition)?.into_iter().map(marked).collect())
     }
 
     /// The sheet as on paper: each computed value is rounded before it is used.
@@ -201,11 +206,6 @@ impl Sheet {
 
     pub fn rounding(&self) -> Option<Rounding> {
         self.rounding
-    }
-
-    /// A rounded sheet, with its halves rounded to even.
-    pub fn with_halves_to_even(&self) -> Option<Self> {
-        Some(self.rounded(Rounding { to_even: true, ..self.rounding? }))
     }
 
     /// `names` and every value that they are computed from.
@@ -271,10 +271,8 @@ impl Sheet {
         let mut parts = rule.parts.iter().filter_map(|part| self.entry(part));
         let by_parts =
             parts.any(|part| is_on_paper || part.is_pinned() || part.rule.is_replacement);
-        let is_part = rule.definition.name.contains('.');
-        let rounding = self.rounding.filter(|rounding| rounding.of_parts || !is_part);
         let look_up = &|name: &str| self.value(name).cloned();
         let mut evaluator = Evaluator { look_up, names: &self.names, spent, is_on_paper };
-        Entry::evaluate(rule, pin, &mut evaluator, by_parts, rounding)
+        Entry::evaluate(rule, pin, &mut evaluator, by_parts, self.rounding)
     }
 }

@@ -6,6 +6,7 @@ use foldhash::HashMap;
 
 use super::evidence::{Explanation, fit};
 use super::honest::{from_figures, tolerance};
+use super::tape::Tape;
 use crate::figure;
 use crate::lesson::{Exercise, Role};
 use crate::sheet::slips::{self, Desk, Misstep, owner};
@@ -125,6 +126,7 @@ impl<'a> Chain<'a> {
     fn explanations(&self, in_sight: &[Name], answer: f64, digits: usize) -> Vec<Explanation> {
         let (sheet, mut found) = (self.sheet, Vec::new());
         let operands = self.works[self.asked].operands();
+        let tape = Tape::new(self.asked, &self.works);
         for (name, cells) in &self.earlier {
             let is_part = owner(name) == owner(&self.asked.name);
             let is_operand = operands.iter().any(|operand| operand.name == *name);
@@ -154,7 +156,7 @@ impl<'a> Chain<'a> {
                 }
             }
             for mut made in tries {
-                let (fit, value) = self.fit(&made, answer, digits);
+                let (fit, value) = fit_of_earlier(&tape, &made, answer, digits);
                 if fit > 0.0 {
                     let is_changed = |(cell, misstep): &(&Cell, Misstep)| {
                         !figure::same(misstep.work.value(), self.works[*cell].value())
@@ -171,46 +173,22 @@ impl<'a> Chain<'a> {
         }
         found
     }
+}
 
-    /// How well the missteps `made` account for `answer`, and what they give without rounding.
-    fn fit(&self, made: &[(&Cell, Misstep)], answer: f64, digits: usize) -> (f64, f64) {
-        let asked = Work::Cell(self.asked.clone(), 0.0);
-        let exact = self.value(&asked, made, None, &mut HashMap::default());
-        if !is_in_reach(answer, exact, digits) {
-            return (0.0, exact);
-        }
-        let on_paper = self.value(&asked, made, Some(digits), &mut HashMap::default());
-        (fit(answer, exact, digits).max(fit(answer, on_paper, digits)), exact)
+/// How well the missteps `made` account for `answer`, and what they give without rounding.
+fn fit_of_earlier(
+    tape: &Tape,
+    made: &[(&Cell, Misstep)],
+    answer: f64,
+    digits: usize,
+) -> (f64, f64) {
+    // Of two cases in one cell, the first counts.
+    let changes = made.iter().rev().map(|(cell, misstep)| (*cell, misstep.work.value()));
+    let changes: Vec<(&Cell, f64)> = changes.collect();
+    let exact = tape.redone(&changes, None);
+    if !is_in_reach(answer, exact, digits) {
+        return (0.0, exact);
     }
-
-    /// What `work` comes to with the missteps `made`, each cell written down to `digits` decimals.
-    fn value<'w>(
-        &'w self,
-        work: &'w Work,
-        made: &'w [(&Cell, Misstep)],
-        digits: Option<usize>,
-        known: &mut HashMap<&'w Cell, f64>,
-    ) -> f64 {
-        match work {
-            Work::Apply(operator, operands) => {
-                let values: Vec<f64> =
-                    operands.iter().map(|o| self.value(o, made, digits, known)).collect();
-                operator.apply(&values)
-            }
-            Work::Cell(cell, shown) => {
-                if let Some(&value) = known.get(cell) {
-                    return value;
-                }
-                let value = match (made.iter().find(|(at, _)| *at == cell), self.works.get(cell)) {
-                    (Some((_, misstep)), _) => misstep.work.value(),
-                    (None, Some(work)) => self.value(work, made, digits, known),
-                    (None, None) => *shown,
-                };
-                let value = digits.map_or(value, |digits| figure::round(value, digits));
-                known.insert(cell, value);
-                value
-            }
-            _ => work.value(),
-        }
-    }
+    let on_paper = tape.redone(&changes, Some(digits));
+    (fit(answer, exact, digits).max(fit(answer, on_paper, digits)), exact)
 }

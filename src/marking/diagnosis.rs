@@ -6,12 +6,16 @@ use std::sync::OnceLock;
 use rayon::prelude::*;
 
 use super::Slip;
+use super::cached::cached;
 use super::derived::{self, is_in_reach};
 use super::evidence::{Case, Explanation, fit};
-use super::honest::{Ways, is_near};
+use super::honest::{Ways, from_figures, is_near};
 use crate::lesson::Exercise;
 use crate::sheet::slips::{self, Variant, owner};
 use crate::sheet::{Cell, Formula, Matrix, Name, Sheet};
+
+/// How many slips of earlier stages are also tried with rounding: those nearest to the answer.
+const MOST_ROUNDED: usize = 10;
 
 /// One value as one slip leaves it.
 pub struct Replay {
@@ -61,14 +65,14 @@ impl Diagnoser {
         Self {
             exercise: exercise.clone(),
             name: name.clone(),
-            ways: Ways::with_methods(sheet, name, exercise.digits),
+            ways: Ways::new(sheet, name, exercise.digits),
             replays: OnceLock::new(),
         }
     }
 
     /// The slips in formulas that change this value, likeliest first.
     pub fn replays(&self) -> &[Replay] {
-        self.replays.get_or_init(|| {
+        let replays = || {
             let (sheet, lesson) = (&self.ways.exact, &self.exercise.lesson);
             let sources = sheet.sources([&self.name]);
             let of_lesson = lesson.slips.iter().map(|slip| Variant {
@@ -94,12 +98,13 @@ impl Diagnoser {
                 (!replay.is_own, slips::is_general(&replay.slip.id), !replay.is_habit)
             });
             replays
-        })
+        };
+        cached(&self.replays, replays).as_slice()
     }
 
     fn replay(&self, Variant { id, formulas, is_habit }: Variant) -> Option<Replay> {
         let right = self.ways.exact.matrix(&self.name).ok().filter(|_| !formulas.is_empty())?;
-        let matrix = self.slipped(&formulas)?.matrix(&self.name).ok()?.clone();
+        let matrix = self.ways.exact.preview(&self.name, &formulas, None)?;
         if matrix.cells.dim() != right.cells.dim() || matrix.cells == right.cells {
             return None;
         }
@@ -142,51 +147,92 @@ impl Diagnoser {
 
     /// All the ways to a wrong `answer`.
     pub fn case(&self, cell: &Cell, answer: f64) -> Case {
-        let digits = self.exercise.digits;
         let right = self.ways.exact.number(cell).unwrap_or_default();
-        let value = |replay: &Replay| replay.matrix.cells.get((cell.row, cell.column)).copied();
-        let is_moved = |value: f64| !is_near(value, right, digits);
-        let mut near: Vec<&Replay> = self.replays().iter().collect();
-        near.retain(|replay| {
-            value(replay).is_some_and(|value| is_moved(value) && is_in_reach(answer, value, digits))
-        });
-        near.sort_by_key(|replay| {
-            (!replay.is_own, !value(replay).is_some_and(|value| is_near(answer, value, digits)))
-        });
-        let first_to_fit = |id: &str| {
-            let mut forms = near.iter().enumerate().filter(|(_, replay)| replay.slip.id == id);
-            forms.find_map(|(rank, replay)| Some((rank, self.explain(cell, answer, replay)?)))
+        let (mut found, derived) = rayon::join(
+            || self.replayed(cell, answer, right),
+            || derived::explanations(&self.exercise, cell, answer),
+        );
+        found.extend(derived);
+        Case::new(cell, answer, right, self.exercise.digits, found)
+    }
+
+    /// For each slip in formulas, the likeliest of its forms that gives `answer`.
+    fn replayed(&self, cell: &Cell, answer: f64, right: f64) -> Vec<Explanation> {
+        let digits = self.exercise.digits;
+        let mut near: Vec<(&Replay, f64)> = Vec::new();
+        for replay in self.replays() {
+            let Some(&value) = replay.matrix.cells.get((cell.row, cell.column)) else { continue };
+            if !is_near(value, right, digits) && is_in_reach(answer, value, digits) {
+                near.push((replay, value));
+            }
+        }
+        near.sort_by_key(|&(replay, value)| (!replay.is_own, !is_near(answer, value, digits)));
+
+        let is_earlier = |replay: &Replay| !replay.is_own && !slips::is_general(&replay.slip.id);
+        let earlier = near.iter().filter(|(replay, _)| is_earlier(replay));
+        let mut gaps: Vec<f64> = earlier.map(|(_, value)| (answer - value).abs()).collect();
+        gaps.sort_by(f64::total_cmp);
+        let widest = gaps.get(MOST_ROUNDED - 1).copied().unwrap_or(f64::INFINITY);
+        let explain = |&(replay, value): &(&Replay, f64)| {
+            let is_rounded =
+                replay.is_own || is_earlier(replay) && (answer - value).abs() <= widest;
+            let may_fit = is_rounded || fit(answer, value, digits) > 0.0;
+            may_fit.then(|| self.explain(cell, answer, replay, is_rounded))?
         };
-        let ids: BTreeSet<&str> = near.iter().map(|replay| &*replay.slip.id).collect();
+        let first_to_fit = |id: &str| {
+            let mut forms = near.iter().enumerate().filter(|(_, form)| form.0.slip.id == id);
+            forms.find_map(|(rank, form)| Some((rank, explain(form)?)))
+        };
+        let ids: BTreeSet<&str> = near.iter().map(|(replay, _)| &*replay.slip.id).collect();
         let mut replayed: Vec<_> = ids.into_par_iter().filter_map(first_to_fit).collect();
         replayed.sort_by_key(|(rank, _)| *rank);
-        let mut found: Vec<Explanation> = replayed.into_iter().map(|(_, way)| way).collect();
-        found.extend(derived::explanations(&self.exercise, cell, answer));
-        Case::new(cell, answer, right, digits, found)
+        replayed.into_iter().map(|(_, way)| way).collect()
+    }
+
+    /// How well the slip accounts for `answer`, for one who also rounds on the way.
+    fn fit_on_paper(&self, cell: &Cell, answer: f64, replay: &Replay, slipped: &Sheet) -> f64 {
+        let digits = self.exercise.digits;
+        let by_working = slipped.work(cell).map(|work| from_figures(&work, digits));
+        let papers: Vec<&Sheet> = match replay.is_own {
+            true => self.ways.on_paper().collect(),
+            false => self.ways.by_stages().iter().collect(),
+        };
+        let on_paper = papers.into_iter().filter_map(|paper| {
+            let matrix = paper.preview(&self.name, &replay.formulas, paper.rounding())?;
+            matrix.cells.get((cell.row, cell.column)).copied()
+        });
+        let mut best = 0.0;
+        for value in by_working.into_iter().flatten().chain(on_paper) {
+            best = fit(answer, value, digits).max(best);
+            if best >= 1.0 {
+                break;
+            }
+        }
+        best
     }
 
     /// Where the slip was made and how that cell was worked, if the slip can give `answer`.
-    fn explain(&self, cell: &Cell, answer: f64, replay: &Replay) -> Option<Explanation> {
-        let digits = self.exercise.digits;
-        let ways = Ways::new(self.slipped(&replay.formulas)?, &self.name, digits);
-        let mut best = fit(answer, ways.exact.number(cell)?, digits);
-        // Whoever slips also rounds, which moves the number a little further.
-        // That is too slow to try for every general slip of every earlier stage.
-        if best < 1.0 && (replay.is_own || !slips::is_general(&replay.slip.id)) {
-            best = ways
-                .values(cell)
-                .into_iter()
-                .map(|value| fit(answer, value, digits))
-                .fold(0.0, f64::max);
+    fn explain(
+        &self,
+        cell: &Cell,
+        answer: f64,
+        replay: &Replay,
+        is_rounded: bool,
+    ) -> Option<Explanation> {
+        let slipped = self.slipped(&replay.formulas)?;
+        let value = slipped.number(cell)?;
+        let mut best = fit(answer, value, self.exercise.digits);
+        if best < 1.0 && is_rounded {
+            best = best.max(self.fit_on_paper(cell, answer, replay, &slipped));
         }
-        let made_in = (best > 0.0).then(|| self.origin(&ways.exact, cell))?;
+        let made_in = (best > 0.0).then(|| self.origin(&slipped, cell))?;
         Some(Explanation {
             id: replay.slip.id.clone(),
             form: if replay.is_habit { replay.slip.id.clone() } else { String::new() },
             detail: None,
             weight: replay.weight() * best,
-            value: ways.exact.number(cell)?,
-            work: ways.exact.work(&made_in).map(|work| work.plain()),
+            value,
+            work: slipped.work(&made_in).map(|work| work.plain()),
             made_in,
         })
     }

@@ -22,7 +22,7 @@ pub fn followed(
     if typed.is_empty() {
         return None;
     }
-    let own = Ways::with_methods(sheet.with_cells(typed.clone()), &cell.name, marker.digits());
+    let own = Ways::new(sheet.with_cells(typed.clone()), &cell.name, marker.digits());
     if !own.accept(cell, answer) {
         return None;
     }

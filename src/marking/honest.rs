@@ -2,10 +2,13 @@
 
 use std::sync::OnceLock;
 
+use rayon::prelude::*;
+
+use super::cached::cached;
 use super::methods::methods;
 use crate::figure;
 use crate::sheet::slips::owner;
-use crate::sheet::{Cell, Entry, Formula, Name, Rounding, Sheet, Value, Work};
+use crate::sheet::{Cell, Entry, Formula, Matrix, Name, Rounding, Sheet, Value, Work};
 
 /// One unit of the last of `digits` decimals.
 pub fn tolerance(digits: usize) -> f64 {
@@ -53,33 +56,25 @@ pub struct Ways {
     pub exact: Sheet,
     name: Name,
     digits: usize,
-    on_paper: OnceLock<Vec<Sheet>>,
-    /// None where only the sheet's own method counts.
-    by_other_methods: Option<OnceLock<Vec<Sheet>>>,
+    by_stages: OnceLock<Vec<Sheet>>,
+    from_operands: OnceLock<Vec<Sheet>>,
+    by_other_methods: OnceLock<Vec<Matrix>>,
 }
 
 impl Ways {
     pub fn new(exact: Sheet, name: &Name, digits: usize) -> Self {
-        Self {
-            exact,
-            name: name.clone(),
-            digits,
-            on_paper: OnceLock::new(),
-            by_other_methods: None,
-        }
-    }
-
-    /// With the other honest methods too, which take longer to work out.
-    pub fn with_methods(exact: Sheet, name: &Name, digits: usize) -> Self {
-        Self { by_other_methods: Some(OnceLock::new()), ..Self::new(exact, name, digits) }
+        let (by_stages, from_operands, by_other_methods) = Default::default();
+        Self { exact, name: name.clone(), digits, by_stages, from_operands, by_other_methods }
     }
 
     /// The exact value first, then each other that some way gives.
     pub fn values(&self, cell: &Cell) -> Vec<f64> {
         let by_working = self.exact.work(cell).map(|work| from_figures(&work, self.digits));
-        let sheets = self.on_paper().iter().chain(self.by_other_methods());
+        let on_paper = self.on_paper().filter_map(|sheet| sheet.number(cell));
+        let others = self.by_other_methods().iter();
+        let others = others.filter_map(|matrix| matrix.cells.get((cell.row, cell.column)).copied());
         let mut values = Vec::from_iter(self.exact.number(cell));
-        for value in by_working.into_iter().flatten().chain(sheets.filter_map(|s| s.number(cell))) {
+        for value in by_working.into_iter().flatten().chain(on_paper).chain(others) {
             if value.is_finite() && !values.iter().any(|known| (known - value).abs() < 1e-12) {
                 values.push(value);
             }
@@ -114,8 +109,7 @@ impl Ways {
     /// Whether some way gives `answer`.
     pub fn accept(&self, cell: &Cell, answer: f64) -> bool {
         let is_near = |value| is_near(answer, value, self.digits);
-        let is_on_paper =
-            || self.on_paper().iter().filter_map(|sheet| sheet.number(cell)).any(is_near);
+        let is_on_paper = || self.on_paper().filter_map(|sheet| sheet.number(cell)).any(is_near);
         answer >= self.floor()
             && (self.exact.number(cell).is_some_and(is_near)
                 || is_on_paper()
@@ -123,32 +117,36 @@ impl Ways {
     }
 
     /// The sheet's own method with halves rounded to even, and each other method exactly and on paper.
-    fn by_other_methods(&self) -> &[Sheet] {
-        let Some(sheets) = &self.by_other_methods else { return &[] };
-        sheets.get_or_init(|| {
-            let (digits, on_paper) = (self.digits, self.on_paper());
-            let mut sheets: Vec<Sheet> =
-                on_paper.iter().filter_map(Sheet::with_halves_to_even).collect();
-            for method in methods(&self.exact, digits) {
-                let Ok(exact) = self.exact.with_formulas(method.clone()) else { continue };
-                // Subtracting the maximum changes only the parts, so those are what is rounded.
-                let by_parts =
-                    on_paper.iter().filter(|sheet| sheet.rounding().is_none_or(|r| r.of_parts));
-                let rounded: Vec<Sheet> =
-                    by_parts.filter_map(|sheet| sheet.with_formulas(method.clone()).ok()).collect();
-                sheets.extend(rounded.first().and_then(Sheet::with_halves_to_even));
-                sheets.extend(rounded);
-                sheets.push(exact);
+    fn by_other_methods(&self) -> &Vec<Matrix> {
+        cached(&self.by_other_methods, || {
+            let to_even = |sheet: &Sheet| sheet.rounding().map(|r| Rounding { to_even: true, ..r });
+            let (methods, mut ways) = (methods(&self.exact, self.digits), Vec::new());
+            for sheet in self.on_paper().filter(|sheet| sheet.rounding().is_some()) {
+                ways.push((sheet, &[][..], to_even(sheet)));
             }
-            sheets
+            for method in &methods {
+                let paper = &self.by_stages()[0];
+                ways.push((paper, method, to_even(paper)));
+                // Subtracting the maximum changes only the parts, so those are what is rounded.
+                let by_parts = self.on_paper().filter(|s| s.rounding().is_none_or(|r| r.of_parts));
+                for sheet in by_parts.chain([&self.exact]) {
+                    ways.push((sheet, method, sheet.rounding()));
+                }
+            }
+            ways.into_par_iter()
+                .filter_map(|(sheet, method, rounding)| sheet.preview(&self.name, method, rounding))
+                .collect()
         })
     }
 
+    pub fn on_paper(&self) -> impl Iterator<Item = &Sheet> {
+        self.by_stages().iter().chain(self.as_one_operation())
+    }
+
     /// Rounded at every stage, with and without the parts of an operation such as softmax, from
-    /// the exact inputs and from the inputs as shown; and such an operation started from its
-    /// operands as shown.
-    fn on_paper(&self) -> &[Sheet] {
-        self.on_paper.get_or_init(|| {
+    /// the exact inputs and from the inputs as shown.
+    pub fn by_stages(&self) -> &[Sheet] {
+        self.by_stages.get_or_init(|| {
             // An input is given to the learner, even where a formula made it.
             let made = self.exact.entries().filter(|e| e.is_input() && e.formula().is_some());
             let given = made.filter_map(|e| Some((e.name().clone(), e.value.clone().ok()?)));
@@ -163,14 +161,22 @@ impl Ways {
                 let from_shown = sheets.iter().map(|paper| paper.with_values(inputs.clone()));
                 sheets.extend(from_shown.collect::<Vec<_>>());
             }
-            let is_inside = |entry: &&Entry| owner(entry.name()) == owner(&self.name);
-            if sheet.entries().filter(is_inside).count() > 1 {
-                let needs = sheet.entries().filter(is_inside).flat_map(Entry::needs);
-                let operands = needs.filter_map(|name| sheet.entry(name)).filter(|e| !is_inside(e));
-                let operands = self.as_shown(operands);
-                sheets.extend([&sheets[0], sheet].map(|way| way.with_values(operands.clone())));
-            }
             sheets
+        })
+    }
+
+    /// An operation such as softmax, started from its operands as shown.
+    fn as_one_operation(&self) -> &[Sheet] {
+        self.from_operands.get_or_init(|| {
+            let sheet = &self.exact;
+            let is_inside = |entry: &&Entry| owner(entry.name()) == owner(&self.name);
+            if sheet.entries().filter(is_inside).count() < 2 {
+                return Vec::new();
+            }
+            let needs = sheet.entries().filter(is_inside).flat_map(Entry::needs);
+            let operands = needs.filter_map(|name| sheet.entry(name)).filter(|e| !is_inside(e));
+            let operands = self.as_shown(operands);
+            [&self.by_stages()[0], sheet].map(|way| way.with_values(operands.clone())).into()
         })
     }
 

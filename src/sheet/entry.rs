@@ -31,6 +31,16 @@ pub struct Rounding {
     pub to_even: bool,
 }
 
+impl Rounding {
+    /// Rounds what `rule` gave, if that is written down.
+    pub(super) fn apply(self, rule: &Rule, matrix: &mut Matrix) {
+        if !rule.definition.is_input && (self.of_parts || !rule.definition.name.contains('.')) {
+            let round = if self.to_even { figure::round_to_even } else { figure::round };
+            matrix.cells.mapv_inplace(|cell| round(cell, self.digits));
+        }
+    }
+}
+
 #[derive(Debug)]
 pub struct Entry {
     pub(super) rule: Arc<Rule>,
@@ -68,11 +78,8 @@ impl Entry {
         };
         let own = own.map(|value| match value {
             Value::Matrix(mut matrix) => {
-                if let Some(Rounding { digits, to_even, .. }) =
-                    rounding.filter(|_| !rule.definition.is_input)
-                {
-                    let round = if to_even { figure::round_to_even } else { figure::round };
-                    matrix.cells.mapv_inplace(|cell| round(cell, digits));
+                if let Some(rounding) = rounding {
+                    rounding.apply(&rule, &mut matrix);
                 }
                 let rows =
                     labels(&rule.definition.rows, &matrix.row_labels, matrix.rows(), evaluator);
@@ -197,7 +204,7 @@ fn labels(
     labels.filter(|labels| labels.len() == count)
 }
 
-fn pinned(rule: &Rule, pin: &Pin, own: Result<Value, Error>) -> Result<Value, Error> {
+pub(super) fn pinned(rule: &Rule, pin: &Pin, own: Result<Value, Error>) -> Result<Value, Error> {
     let is_input = rule.definition.is_input;
     let mut value = match (&pin.whole, own) {
         (None, own) => own?,

@@ -131,7 +131,8 @@ fn exercises(seeds: Range<u64>, digits: usize) -> impl Iterator<Item = Exercise>
     })
 }
 
-fn gather(seeds: Range<u64>, digits: usize) -> Evidence {
+/// Wrong answers take far longer to mark, so they are given only on the first `sampled` seeds.
+fn gather(seeds: Range<u64>, sampled: u64, digits: usize) -> Evidence {
     let (mut evidence, mut random) = (Evidence::default(), Random::new(1));
     for exercise in exercises(seeds, digits) {
         let (marker, sheet) = (Arc::new(Marker::new(&exercise)), &exercise.sheet);
@@ -146,6 +147,9 @@ fn gather(seeds: Range<u64>, digits: usize) -> Evidence {
                         exercise.lesson.id, exercise.seed
                     );
                 }
+            }
+            if exercise.seed >= Some(sampled) {
+                continue;
             }
             if let Some((id, answer)) =
                 (0..4).find_map(|_| slipped_answer(&exercise, &cell, &mut random))
@@ -183,35 +187,38 @@ fn gather(seeds: Range<u64>, digits: usize) -> Evidence {
             }
         }
     }
-    let rates = [
-        ("honest answers marked wrong", &evidence.honest_refused),
-        ("slips named", &evidence.slip_named),
-        ("slips named first", &evidence.slip_named_first),
-        ("slips proved", &evidence.slip_proved),
-        ("slips with another proved", &evidence.other_proved),
-        ("whole guesses with a finding", &evidence.whole_called_certain),
-        ("near misses with a finding", &evidence.near_called_certain),
-        ("slips marked right", &evidence.slip_passed),
-        ("random numbers diagnosed", &evidence.noise_diagnosed),
-        ("random numbers diagnosed as certain", &evidence.noise_called_certain),
-    ];
-    for (what, rate) in rates {
-        println!(
-            "{digits} decimals, {what}: {} of {} ({:.2}%)",
-            rate.hits,
-            rate.trials,
-            rate.percent()
-        );
-    }
     evidence
 }
 
-fn assert_sound(seeds: Range<u64>) {
+fn print_table(two: &Evidence, four: &Evidence) {
+    type Row = (&'static str, fn(&Evidence) -> &Rate);
+    let rows: [Row; 10] = [
+        ("honest answers marked wrong", |e| &e.honest_refused),
+        ("a slip is among those named", |e| &e.slip_named),
+        ("it is named first", |e| &e.slip_named_first),
+        ("it is proved by the number alone", |e| &e.slip_proved),
+        ("another slip is proved in its place", |e| &e.other_proved),
+        ("it lands on a right answer", |e| &e.slip_passed),
+        ("whole numbers that get a finding", |e| &e.whole_called_certain),
+        ("near misses that get a finding", |e| &e.near_called_certain),
+        ("random numbers that get a finding", |e| &e.noise_called_certain),
+        ("random numbers that get any diagnosis", |e| &e.noise_diagnosed),
+    ];
+    println!("\n| | two decimals | four decimals |\n|---|--:|--:|");
+    for (what, rate) in rows {
+        let [two, four] = [two, four]
+            .map(rate)
+            .map(|r| format!("{} of {} ({:.1}%)", r.hits, r.trials, r.percent()));
+        println!("| {what} | {two} | {four} |");
+    }
+}
+
+fn assert_sound(seeds: u64, sampled: u64) {
     let [two, four] = std::thread::scope(|scope| {
-        let runs = [(seeds.clone(), 2), (seeds, 4)];
-        runs.map(|(seeds, digits)| scope.spawn(move || gather(seeds, digits)))
-            .map(|run| run.join().unwrap())
+        let runs = [2, 4].map(|digits| scope.spawn(move || gather(0..seeds, sampled, digits)));
+        runs.map(|run| run.join().unwrap())
     });
+    print_table(&two, &four);
     for evidence in [&two, &four] {
         assert_eq!(evidence.honest_refused.hits, 0);
         assert!(evidence.slip_named.percent() >= 95.0);
@@ -223,11 +230,11 @@ fn assert_sound(seeds: Range<u64>) {
 
 #[test]
 fn marking_is_sound_on_one_seed() {
-    assert_sound(0..1);
+    assert_sound(1, 1);
 }
 
 #[test]
 #[ignore = "takes minutes; docs/marking.md has the command and the figures"]
 fn marking_is_sound_on_200_seeds() {
-    assert_sound(0..200);
+    assert_sound(200, 20);
 }

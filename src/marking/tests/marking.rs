@@ -149,3 +149,23 @@ fn the_manual_lists_every_slip() {
         assert!(manual.contains(&format!("`{}`", known.id)), "{}", known.id);
     }
 }
+
+#[test]
+fn a_preview_gives_the_numbers_of_the_whole_sheet() {
+    use crate::sheet::{Rounding, slips};
+    let marker = marker("xl-layer", 2, &[]);
+    let exact = marker.exercise().sheet.restricted_to([&"H".into()]);
+    let paper = exact.rounded(Rounding { digits: 2, of_parts: true, to_even: false });
+    let mut compared = 0;
+    for variant in slips::variants(&exact) {
+        for sheet in [&exact, &paper] {
+            let whole = sheet.with_formulas(variant.formulas.clone()).unwrap();
+            let Ok(wanted) = whole.matrix("H") else { continue };
+            let found = sheet.preview("H", &variant.formulas, sheet.rounding()).unwrap();
+            // As text, a NaN equals itself.
+            assert_eq!(found.cells.to_string(), wanted.cells.to_string(), "{variant:?}");
+            compared += 1;
+        }
+    }
+    assert!(compared > 100, "{compared}");
+}
