@@ -98,7 +98,8 @@ fn npy_types_and_shapes() {
 
 #[test]
 fn archives_written_by_numpy() {
-    let x = Tensor::new(vec![X.len(), X[0].len()], X.concat());
+    // X was saved with a batch axis.
+    let x = Tensor::new(vec![1, X.len(), X[0].len()], X.concat());
     let numbers = [
         x.cells.clone(),
         x.cells,
