@@ -26,10 +26,16 @@ pub fn step(exercise: &Exercise, place: usize, with_words: bool, palette: Palett
     }
     let draw = if with_words { view::step } else { view::slide };
     // A picture cannot scroll, so it grows until all is in sight.
-    let rooms = [Size::new(80, 30), Size::new(100, 30), Size::new(126, 48), Size::new(126, 160)]
-        .map(Size::page);
+    let rooms = [
+        Size::new(80, 30),
+        Size::new(80, 37),
+        Size::new(100, 37),
+        Size::new(126, 48),
+        Size::new(126, 160),
+    ]
+    .map(Size::page);
     let room =
-        rooms.into_iter().find(|&room| draw(&scene, &view, room).fits(room)).unwrap_or(rooms[3]);
+        rooms.into_iter().find(|&room| draw(&scene, &view, room).fits(room)).unwrap_or(rooms[4]);
     let mut buffer = Buffer::empty(Rect::new(0, 0, room.width as u16, room.height as u16));
     draw(&scene, &view, room).draw(&mut buffer);
 
