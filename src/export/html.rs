@@ -98,6 +98,8 @@ fn points_for_one_page(document: &Document) -> f64 {
     /// A page's height less the headings, in points, and the characters across it at one point.
     const HEIGHT: f64 = 620.0;
     const ACROSS: f64 = 960.0;
+    /// For what grows with the type, and for lines that break sooner than their length says.
+    const SPARE_LINES: f64 = 5.0;
     let height = |points: f64| -> f64 {
         let lines =
             |words: &[Ink], share: f64| (length(words) as f64 * points / ACROSS / share).ceil();
@@ -119,7 +121,7 @@ fn points_for_one_page(document: &Document) -> f64 {
             Block::Lines(terms) => 1.7 * terms.len() as f64 + 1.0,
             _ => 0.0,
         });
-        heights.sum::<f64>() * 1.25 * points
+        (heights.sum::<f64>() + SPARE_LINES) * 1.25 * points
     };
     (50..=100)
         .rev()

@@ -95,6 +95,16 @@ impl<'a> Key<'a> {
             if follows.len() > MAX_FORMULA {
                 (follows, self.is_partial) = ("0".to_owned(), true);
             }
+            // What follows from answers that were all right is right, whatever lies further back.
+            let is_right = |&row: &usize| Place::new(row, IS_RIGHT).to_string();
+            let earns = match follows.as_str() {
+                "0" => "0".to_owned(),
+                _ => {
+                    let sources: Vec<String> =
+                        self.answers_under(&cell).iter().map(is_right).collect();
+                    format!("{following}*MAX({is_earned},{})", sources.join("*"))
+                }
+            };
             self.put(IS_FOLLOWING, follows)?;
             self.put(IS_WRONG, format!("ISNUMBER({typed})*(1-{right})*(1-{following})"))?;
 
@@ -118,7 +128,7 @@ impl<'a> Key<'a> {
                 slip_columns.extend((column == slip_columns.len()).then_some(id));
                 self.put(SLIPS + column, format!("{wrong}*{}", self.is_within(&ranges)))?;
             }
-            self.finish_row(&blank, task.weight, &format!("{following}*{is_earned}"))?;
+            self.finish_row(&blank, task.weight, &earns)?;
             signs.push(self.sign());
         }
         let all = |column| {
