@@ -57,7 +57,7 @@ fn ctrl_c_and_sigterm_restore_the_terminal_and_keep_the_place() {
         }
         assert_eq!(terminal.finish(), 0);
         assert!(terminal.is_restored());
-        Terminal::open(&home, &[]).see("step 2/27").press("\r").see("Words become rows");
+        Terminal::open(&home, &[]).see("step 2/28").press("\r").see("Words become rows");
     }
 }
 
