@@ -208,7 +208,7 @@ fn main() {
         16,
     );
     let answers = (0..5).flat_map(|_| &lessons).flat_map(|lesson| marking(lesson));
-    report("wrong answer to frame, every lesson", answers.collect(), 10);
+    report("wrong answer to frame, every lesson", answers.collect(), 16);
     class_work(&home);
     whole_trip(&home);
     idle_cost();
